@@ -9,6 +9,7 @@ local class = require("moonshade.base.class")
 local errors = require("moonshade.base.errors")
 local euler = require("moonshade.render.euler")
 local node = require("moonshade.nodes.node")
+local screenInputs = require("moonshade.nodes.screen_inputs")
 local shapeGeometry = require("moonshade.resources.shape_geometry")
 local textures = require("moonshade.nodes.textures")
 local view = require("moonshade.nodes.view_block").nodes
@@ -52,7 +53,8 @@ function looks.node(self)
 end
 
 function looks.picture(self)
-  return N.replaceDefaultUV(N.vec2(N.screenUV.x, 1 - N.screenUV.y), N.texture(self.source))
+  local uv = (screenInputs.fragmentCoordinate.xy - view.viewport.xy) / view.viewport.zw
+  return N.replaceDefaultUV(uv, N.texture(self.source))
 end
 
 function looks.cube(self)

@@ -49,6 +49,21 @@ describe("a background", function()
     stage.near({ 0, 1, 0 }, leftEdge())
   end)
 
+  it("shows the whole of a picture within a camera's viewport", function()
+    local data = { 255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 255, 255, 255, 255 }
+    local scene = ms.Scene { background = ms.Texture { width = 2, height = 2, data = data, filter = "nearest" } }
+    local camera = ms.PerspectiveCamera { viewport = { 0.75, 0, 0.25, 0.5 } }
+    for _, drawn in ipairs({ { scene, camera }, { N.pass(scene, camera) } }) do
+      renderer:render(N.vec4(0, 0, 0, 1))
+      renderer:render(drawn[1], drawn[2])
+      stage.near({ 1, 0, 0 }, stage.pixel(55, 4))
+      stage.near({ 0, 1, 0 }, stage.pixel(56, 4))
+      stage.near({ 0, 0, 1 }, stage.pixel(55, 3))
+      stage.near({ 1, 1, 1 }, stage.pixel(56, 3))
+      stage.near({ 0, 0, 0 }, stage.pixel(47, 3))
+    end
+  end)
+
   it("follows intensity and rotation with no new build", function()
     local scene = ms.Scene { background = compass }
     seen(scene, { 0, 0, 1 })
