@@ -1,14 +1,33 @@
 -- The build, for premake5 and for Debian's premake4. Run it through scripts/build, which first generates the OpenGL
--- loader and the FFI declarations. Sources are found by glob: a new file or folder needs no edit here.
+-- loader and the FFI declarations, and finds the libraries. Sources are found by glob: a new file or folder needs no
+-- edit here.
 
 local ROOT = os.getcwd()
 local BUILD = path.getabsolute(os.getenv("MOONSHADE_BUILD_DIR") or "build")
 local MAKEFILES = BUILD .. "/make"
 local GENERATED = BUILD .. "/generated"
 local EXTRA_FLAGS = os.getenv("MOONSHADE_CFLAGS") or ""
+local C_LIBRARIES = { "m", "pthread" }
 
--- Linked as needed, since each library that is loaded costs start-up time.
-local SYSTEM_LIBRARIES = { "SDL2", "png", "jpeg", "z", "m", "pthread" }
+-- From scripts/libraries.sh: by the name of what needs them, the flags to `compile` and to `link` with.
+local libraries = {}
+for name, step, flags in (os.getenv("MOONSHADE_LIBRARIES") or ""):gmatch("(%S+) (%S+) ([^\n]*)") do
+  libraries[name] = libraries[name] or {}
+  libraries[name][step] = flags
+end
+
+local function compileWith(name)
+  buildoptions({ libraries[name].compile or "" })
+end
+
+-- Libraries have to follow the objects, where only `links` puts them.
+local function linkWith(name)
+  local others = (" " .. libraries[name].link):gsub(" %-l(%S+)", function(library)
+    links({ library })
+    return ""
+  end)
+  linkoptions({ others })
+end
 
 local archives = {}
 
@@ -37,26 +56,20 @@ local function sharedLibrary(name)
   })
 end
 
--- A folder with a companion.flags is a library of its own, which is loaded on first use (see core/companion.h).
+-- A folder with a companion.conf is a library of its own, which is loaded on first use (see core/companion.h).
 -- It may mix C and C++, so it names no standard: premake4 would give one language's to both.
-local function companion(folder)
-  local name = path.getname(folder)
+local function companion(folder, name)
   newProject("companion-" .. name, "SharedLib", { folder .. "/*.c", folder .. "/*.cpp" })
   language("C++")
   sharedLibrary("moonshade-" .. name)
   links({ "library" })
-  for line in io.lines(folder .. "/companion.flags") do
-    if line:find("^%-l") then
-      links({ line:sub(3) })
-    elseif line:find("^%-") then
-      buildoptions({ line })
-    end
-  end
-  links(SYSTEM_LIBRARIES)
+  compileWith(name)
+  linkWith(name)
+  links(C_LIBRARIES)
 end
 
 local function isInCompanion(source)
-  return os.isfile(path.getdirectory(source) .. "/companion.flags")
+  return os.isfile(path.getdirectory(source) .. "/companion.conf")
 end
 
 -- One archive a folder, because premake4 names an object after its file alone and two folders may share a file name.
@@ -74,14 +87,15 @@ local function linkArchives(before, after)
   end
   linkoptions({ table.concat(options, " "), after })
   links(archives)
-  links(SYSTEM_LIBRARIES)
+  linkWith("library")
+  links(C_LIBRARIES)
 end
 
 local newWorkspace = workspace or solution
 newWorkspace("moonshade")
 configurations({ "release" })
 location(MAKEFILES)
-includedirs({ "runtime", GENERATED .. "/glad/include" })
+includedirs({ "runtime", GENERATED, GENERATED .. "/glad/include" })
 defines({ "_GNU_SOURCE", "XXH_INLINE_ALL" })
 buildoptions({ "-O2 -g -Wall -Wextra -fPIC -fno-semantic-interposition", EXTRA_FLAGS })
 -- Symbols make profiles and crash reports readable.
@@ -90,6 +104,8 @@ if symbols then
 else
   flags({ "Symbols" })
 end
+compileWith("library")
+-- As needed, since each library that is loaded costs start-up time.
 linkoptions({ "-Wl,--as-needed", EXTRA_FLAGS })
 
 archive("glad", { GENERATED .. "/glad/src/gl.c" })
@@ -107,20 +123,26 @@ cProject("library", "SharedLib", { GENERATED .. "/cdef.c" })
 sharedLibrary("moonshade")
 linkArchives("-Wl,--whole-archive", "-Wl,--no-whole-archive")
 
-for _, flagsFile in ipairs(os.matchfiles("runtime/**.flags")) do
-  companion(path.getdirectory(flagsFile))
+for _, file in ipairs(os.matchfiles("runtime/**.conf")) do
+  local folder = path.getdirectory(file)
+  if libraries[path.getname(folder)] then
+    companion(folder, path.getname(folder))
+  end
 end
 
 cProject("launcher", "ConsoleApp", { "runtime/launcher/*.c" })
 targetname("moonshade")
 targetdir(BUILD)
-links({ "library", "luajit-5.1" })
+links({ "library" })
+compileWith("launcher")
+linkWith("launcher")
 -- Only Lua calls the library, so the linker has to be told to keep it.
 linkoptions({ "-Wl,--no-as-needed", "-Wl,-rpath,'$$ORIGIN'" })
 
-for _, source in ipairs(os.matchfiles("tests/c/*_test.c")) do
+for _, source in ipairs(libraries.tests and os.matchfiles("tests/c/*_test.c") or {}) do
   cProject(path.getbasename(source), "ConsoleApp", { source })
   targetdir(BUILD .. "/tests")
   linkArchives("-Wl,--start-group", "-Wl,--end-group")
-  links({ "cmocka" })
+  compileWith("tests")
+  linkWith("tests")
 end

@@ -10,16 +10,13 @@ generate() {
 
 # Builds, and fills an empty folder as a prefix. Nothing in it names the folder, so it can be moved.
 lay_out() {
-  local prefix=$1 zsh_folder=$2 private=$1/lib/moonshade manual=$1/share/doc/moonshade name
+  local prefix=$1 zsh_folder=$2 private=$1/lib/moonshade manual=$1/share/doc/moonshade
   require_packages run
   "$root/scripts/build"
 
   mkdir -p "$prefix/bin" "$private" "$prefix/share/lua/5.1" "$manual"
   # The launcher and the library find the rest beside their real paths.
-  cp -RL "$build/moonshade" "$build/libmoonshade.so" "$build/lua" "$private"
-  for name in $(companions); do
-    cp "$build/libmoonshade-$name.so" "$private"
-  done
+  cp -RL "$build/moonshade" "$build"/libmoonshade*.so "$build/lua" "$private"
   ln -s ../lib/moonshade/moonshade "$prefix/bin/moonshade"
   ln -s ../../../lib/moonshade/lua/moonshade "$prefix/share/lua/5.1/moonshade"
 

@@ -59,11 +59,7 @@ local companions = {}
 ---@return any
 function native.companion(name)
   if not companions[name] then
-    local ok, library = pcall(ffi.load, ffi.string(C.ms_companion_path(name)))
-    if not ok then
-      errors.raise("cannot load moonshade's %s library (scripts/build makes it): %s", name, library)
-    end
-    companions[name] = library
+    companions[name] = ffi.load(ffi.string(native.check(C.ms_companion_load(name))))
   end
   return companions[name]
 end

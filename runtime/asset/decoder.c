@@ -65,7 +65,7 @@ static void free_block(void *block) {
 #define STBI_FREE(block) free_block(block)
 #define STBI_ASSERT(condition) ((condition) ? (void)0 : give_up("it is damaged"))
 #define STB_IMAGE_IMPLEMENTATION
-#include <stb/stb_image.h>
+#include <stb_image.h>
 
 static int read_bytes(void *user, char *buffer, int wanted) {
   decoder *self = user;

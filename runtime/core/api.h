@@ -11,8 +11,9 @@
 // Why the last call that returned false or NULL on this thread failed.
 const char *ms_error_message(void);
 
-// Where the companion library of that name is. Valid until the next call on this thread.
-const char *ms_companion_path(const char *name);
+// Loads the companion library of that name, and gives its path, which is valid until the next call on this thread.
+// NULL, with a message that names the feature and the library that it needs.
+const char *ms_companion_load(const char *name);
 
 bool ms_file_is_terminal(int32_t descriptor);
 // Whether the name is taken, if only by a link that leads nowhere.

@@ -1,12 +1,21 @@
 #include "core/companion.h"
 
 #include "core/error.h"
+#include "core/memory.h"
 
 #include <dlfcn.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+// Each folder's companion.conf.
+static const struct {
+  const char *name, *feature, *module, *package;
+} COMPANIONS[] = {
+#include <companions.inc>
+};
 
 static char folder[PATH_MAX];
 
@@ -20,17 +29,34 @@ __attribute__((constructor)) static void find_folder(void) {
   }
 }
 
-const char *ms_companion_path(const char *name) {
-  static _Thread_local char path[PATH_MAX + NAME_MAX];
+static _Thread_local char path[PATH_MAX + NAME_MAX];
+
+static void *load(const char *name) {
   snprintf(path, sizeof path, "%slibmoonshade-%s.so", folder, name);
-  return path;
+  void *library = dlopen(path, RTLD_LAZY);
+  if (library) {
+    return library;
+  }
+  for (size_t i = 0; i < COUNT_OF(COMPANIONS); i++) {
+    if (strcmp(COMPANIONS[i].name, name) == 0) {
+      error_set("%s needs the library %s (Debian's %s): %s", COMPANIONS[i].feature, COMPANIONS[i].module,
+                COMPANIONS[i].package, access(path, F_OK) == 0 ? dlerror() : "install it, and build moonshade again");
+      return NULL;
+    }
+  }
+  error_set("moonshade has no companion library named %s", name);
+  return NULL;
+}
+
+const char *ms_companion_load(const char *name) {
+  return load(name) ? path : NULL;
 }
 
 any_function companion_function(const char *name, const char *function) {
-  void *library = dlopen(ms_companion_path(name), RTLD_LAZY);
+  void *library = load(name);
   void *found = library ? dlsym(library, function) : NULL;
-  if (!found) {
-    error_set("cannot load moonshade's %s library (scripts/build makes it): %s", name, dlerror());
+  if (library && !found) {
+    error_set("%s", dlerror());
   }
   return (any_function)found;
 }

@@ -1,4 +1,5 @@
 // ImGui's context: what goes into a layout, and what comes out of it.
+#include "overlay/input.h"
 #include "overlay/look.h"
 
 extern "C" {
@@ -7,32 +8,8 @@ extern "C" {
 
 #include <imgui_internal.h>
 
-#include <cstring>
-
 static_assert(sizeof(ImDrawVert) == sizeof(ms_canvas_vertex) && sizeof(ImDrawIdx) == sizeof(uint16_t),
               "ImGui's lists go to the canvas as they are");
-
-// What editing a field needs. ImGui numbers each key by its place here.
-static const struct {
-  const char *name;
-  ImGuiKey key;
-} KEYS[] = {
-    {"tab", ImGuiKey_Tab},
-    {"left", ImGuiKey_LeftArrow},
-    {"right", ImGuiKey_RightArrow},
-    {"home", ImGuiKey_Home},
-    {"end", ImGuiKey_End},
-    {"delete", ImGuiKey_Delete},
-    {"backspace", ImGuiKey_Backspace},
-    {"return", ImGuiKey_Enter},
-    {"kpenter", ImGuiKey_KeyPadEnter},
-    {"escape", ImGuiKey_Escape},
-    {"a", ImGuiKey_A},
-    {"c", ImGuiKey_C},
-    {"v", ImGuiKey_V},
-    {"x", ImGuiKey_X},
-    {"z", ImGuiKey_Z},
-};
 
 static ImGuiIO &started() {
   if (ImGui::GetCurrentContext() == nullptr) {
@@ -40,11 +17,14 @@ static ImGuiIO &started() {
     ImGuiIO &io = ImGui::GetIO();
     io.IniFilename = io.LogFilename = nullptr;
     io.BackendFlags = ImGuiBackendFlags_RendererHasVtxOffset;
-    for (int i = 0; i < IM_ARRAYSIZE(KEYS); i++) {
-      io.KeyMap[KEYS[i].key] = i;
-    }
+    input_start(io);
   }
   return ImGui::GetIO();
+}
+
+// The first of ImGui's windows is one of its own.
+static bool is_in_box() {
+  return ImGui::GetCurrentContext()->CurrentWindowStack.Size > 1;
 }
 
 bool ms_overlay_begin(double scale) {
@@ -52,7 +32,9 @@ bool ms_overlay_begin(double scale) {
   ImGuiIO &io = started();
   // An error in Lua may have cut the last layout short.
   if (ImGui::GetCurrentContext()->WithinFrameScope) {
-    ImGui::ErrorCheckEndFrameRecover(nullptr);
+    if (is_in_box()) {
+      ms_overlay_end_box();
+    }
     ImGui::EndFrame();
   }
   if (!fonts_prepare(float(scale))) {
@@ -124,38 +106,5 @@ bool ms_overlay_draw(void) {
 }
 
 void ms_overlay_take_event(const ms_event *event) {
-  ImGuiIO &io = started();
-  io.KeyShift = event->shift;
-  io.KeyCtrl = event->control;
-  io.KeyAlt = event->alt;
-  switch (event->kind) {
-  case MS_EVENT_MOUSE_PRESSED:
-  case MS_EVENT_MOUSE_RELEASED:
-    if (event->button >= 1 && event->button <= IM_ARRAYSIZE(io.MouseDown)) {
-      io.MouseDown[event->button - 1] = event->kind == MS_EVENT_MOUSE_PRESSED;
-    }
-    [[fallthrough]];
-  case MS_EVENT_MOUSE_MOVED:
-    io.MousePos = {float(event->x), float(event->y)};
-    break;
-  case MS_EVENT_MOUSE_LEFT:
-    io.MousePos = ImGui::IsAnyMouseDown() ? io.MousePos : ImVec2(-FLT_MAX, -FLT_MAX);
-    break;
-  case MS_EVENT_WHEEL_MOVED:
-    io.MouseWheel += float(event->dy);
-    break;
-  case MS_EVENT_TEXT_TYPED:
-    io.AddInputCharactersUTF8(event->key);
-    break;
-  case MS_EVENT_KEY_PRESSED:
-  case MS_EVENT_KEY_RELEASED:
-    for (int i = 0; i < IM_ARRAYSIZE(KEYS); i++) {
-      if (strcmp(KEYS[i].name, event->key) == 0) {
-        io.KeysDown[i] = event->kind == MS_EVENT_KEY_PRESSED;
-      }
-    }
-    break;
-  default:
-    break;
-  }
+  input_take(started(), *event);
 }

@@ -2,7 +2,7 @@
 
 #include "core/error.h"
 
-#include <SDL2/SDL_syswm.h>
+#include <SDL_syswm.h>
 #include <dlfcn.h>
 #include <math.h>
 

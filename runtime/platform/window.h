@@ -3,7 +3,7 @@
 
 #include "platform/api.h"
 
-#include <SDL2/SDL.h>
+#include <SDL.h>
 
 // Starts the context on a visible window. Fails once a context exists.
 SDL_Window *context_start_on_window(const char *title, int32_t width, int32_t height);

@@ -1,5 +1,6 @@
 -- JSON for the loaders, with cjson's complaints retold.
 
+local optional = require("moonshade.base.optional")
 local strings = require("moonshade.base.strings")
 
 local json = {}
@@ -14,7 +15,7 @@ local json = {}
 ---@return any value
 ---@return ms.JsonFault? fault
 function json.decode(text)
-  local ok, result = pcall(require("cjson").decode, text)
+  local ok, result = pcall(optional.require("cjson", "lua-cjson", "reading JSON").decode, text)
   if ok then
     return result
   end

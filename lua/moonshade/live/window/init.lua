@@ -2,15 +2,24 @@
 
 local controls = require("moonshade.live.window.controls")
 local keys = require("moonshade.live.window.keys")
+local native = require("moonshade.native")
 local session = require("moonshade.live.session")
 local tweaks = require("moonshade.live.tweaks")
 local view = require("moonshade.live.window.view")
-local C = require("moonshade.native").C
+local C = native.C
 
 local window = { afterUpdate = controls.afterUpdate }
 
--- Loaded when there is first something for it to show.
+-- Loaded when there is first something for it to show; false if its library is missing.
 local overlay
+
+local function loadOverlay()
+  if C.ms_companion_load("overlay") == nil then
+    io.stderr:write("moonshade: ", native.message(), "\n")
+    return false
+  end
+  return require("moonshade.live.window.overlay")
+end
 
 -- The notice that is on the screen.
 local shownNotice
@@ -30,8 +39,12 @@ end
 
 function window.overlay()
   shownNotice = view.getNotice()
-  if C.ms_window_width() > 0 and (overlay or shownNotice or session.problem or view.showsPanel()) then
-    overlay = overlay or require("moonshade.live.window.overlay")
+  if C.ms_window_width() == 0 then
+    return
+  elseif overlay == nil and (shownNotice or session.problem or view.showsPanel()) then
+    overlay = loadOverlay()
+  end
+  if overlay then
     overlay.draw()
   end
 end

@@ -2,6 +2,7 @@
 
 local errors = require("moonshade.base.errors")
 local json = require("moonshade.loaders.json")
+local optional = require("moonshade.base.optional")
 local source = require("moonshade.resources.glsl.source")
 local strings = require("moonshade.base.strings")
 
@@ -12,15 +13,6 @@ local strings = require("moonshade.base.strings")
 ---@field firstLine integer
 local Document = {}
 Document.__index = Document
-
----@return any
-local function library(name, package)
-  local ok, loaded = pcall(require, name)
-  if not ok then
-    errors.raise("reading Cocos files needs the Lua library %s (Debian's %s)", name, package)
-  end
-  return loaded
-end
 
 --- Parsers give no places, so this is the first line that has the key, and the value if any has both.
 ---@param key? any
@@ -45,7 +37,7 @@ end
 ---@param firstLine integer
 ---@return ms.CocosDocument
 function Document.fromYaml(text, file, firstLine)
-  local lyaml = library("lyaml", "lua-yaml")
+  local lyaml = optional.require("lyaml", "lua-yaml", "a Cocos effect file")
   text = text:gsub("\t", "  ")
   -- The parser underneath names the faulty line, where lyaml names the last good one.
   local ok, result = pcall(drain, require("yaml").parser(text))
@@ -63,12 +55,12 @@ function Document.fromYaml(text, file, firstLine)
 end
 
 --- Takes out the nulls, which stand for what is not set.
-local function withoutNulls(value, null)
+local function withoutNulls(value)
   for key, item in pairs(type(value) == "table" and value or {}) do
-    if item == null then
+    if type(item) == "userdata" then
       value[key] = nil
     else
-      withoutNulls(item, null)
+      withoutNulls(item)
     end
   end
   return value
@@ -77,13 +69,13 @@ end
 ---@param path string resolved
 ---@return ms.CocosDocument
 function Document.fromJson(path)
-  local null, text = library("cjson", "lua-cjson").null, source.fromFile(path).text
+  local text = source.fromFile(path).text
   local result, fault = json.decode(text)
   if type(result) ~= "table" then
     fault = fault or { line = 1, words = "it holds no object" }
     errors.raiseAt({ file = path, line = fault.line }, "the JSON is malformed: %s", fault.words)
   end
-  return setmetatable({ data = withoutNulls(result, null), file = path, text = text, firstLine = 1 }, Document)
+  return setmetatable({ data = withoutNulls(result), file = path, text = text, firstLine = 1 }, Document)
 end
 
 return Document
