@@ -214,7 +214,9 @@ describe("the window", function()
       open()
       waitForBox(WIDTH - 14, 40)
       display:xdotool("mousemove", NAME_X, ROWS[1])
-      waitForBox(NAME_X + 7, 360)
+      process:waitUntil(function()
+        return display:pixel(NAME_X + 40, 360) ~= GREEN
+      end, "a hint")
     end)
 
     it("that outlive good and bad reloads, but not an edit or a reset", function()
