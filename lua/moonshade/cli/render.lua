@@ -73,6 +73,7 @@ local function conflictIn(options, output)
   elseif format.kind == "raw" and require("moonshade.native").C.ms_file_is_terminal(STDOUT) then
     return "-o - writes raw pixels: pipe them to a program, or redirect them to a file"
   end
+  return output:limitPassedBy(options.size.width, options.size.height, options.fps)
 end
 
 ---@param options table

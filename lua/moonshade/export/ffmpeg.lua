@@ -70,6 +70,13 @@ end
 ---@param message string
 ---@return string
 function ffmpeg.retell(message)
+  local start, encoder = message:match("^(.-)ffmpeg failed: .*Unknown encoder '([%w_-]+)'")
+  if start then
+    return ("%sthe installed ffmpeg lacks the %s encoder; install a full build, or use another format"):format(
+      start,
+      encoder
+    )
+  end
   return (message:gsub(OUTPUT, "the file"))
 end
 
