@@ -47,11 +47,16 @@ function frames.run(app, export, tiles, sink)
     if index == 0 then
       deltaTime = export.time - (export.warmup and warmUp(app, export) or 0)
     end
-    app:update(deltaTime, export.time + index / export.fps)
-    app:setSize(export.width, export.height)
+    local function update()
+      app:update(deltaTime, export.time + index / export.fps)
+      app:setSize(export.width, export.height)
+    end
     if turntable then
-      turntable:turned(2 * math.pi * index / export.frames, drawFrame)
+      local angle = 2 * math.pi * index / export.frames
+      turntable:update(angle, update)
+      turntable:draw(angle, drawFrame)
     else
+      update()
       drawFrame()
     end
   end

@@ -84,12 +84,12 @@ describe("an export", function()
     assert.equal(40, picture("a.png").at(0, 0)[1])
   end)
 
-  it("turns the camera once around what it looks at, and leaves the script its own", function()
+  it("turns the camera once around what it looks at", function()
     local body = [[local scene = ms.Scene{ ms.Mesh{ geometry = ms.BoxGeometry{}, material = ms.BasicMaterial{},
         position = { 7, 0, 0 } } }
       local camera = ms.PerspectiveCamera{ position = { 0, 0, 4 }, parent = ms.Group{ position = { 7, 0, 0 } } }
       local function place() local p = camera:getWorldPosition() return math.floor(p.x + 0.5), math.floor(p.z + 0.5) end
-      return { scene = scene, camera = camera, update = function() assert(place() == 7) end, draw = function()
+      return { scene = scene, camera = camera, draw = function()
         ms.renderer:render(scene, camera)
         print(ms.renderer:readPixel(2, 2), place())
       end }]]
@@ -98,6 +98,34 @@ describe("an export", function()
       export(body, "-o %d.png --size 5x5 --frames 4 --turntable")
     )
   end)
+
+  for name, case in pairs({
+    ["leaves it alone"] = { "", "0 0 4,-4 0 0,0 0 -4,4 0 0,", "camera.position" },
+    ["places it"] = { "camera.position = { 0, 0, 4 } camera:lookAt(0, 0, 0)", "0 0 4,-4 0 0,0 0 -4,4 0 0," },
+    ["raises it"] = { "camera.position.y = t", "0 0 4,-4 1 0,0 2 -4,4 3 0," },
+    ["steps it back"] = { "camera.position.z = camera.position.z + dt", "0 0 4,-5 0 0,0 0 -6,7 0 0," },
+    ["starts to step it later"] = {
+      "if t > 0 then camera.position.y = camera.position.y + 1 end",
+      "0 0 4,-4 1 0,0 2 -4,4 3 0,",
+    },
+  }) do
+    it("shows the turned camera to an update that " .. name, function()
+      local body = [[local camera = ms.PerspectiveCamera{ position = { 0, 0, 4 } }
+        local scene, seen = ms.Scene{ camera, ms.Mesh{ geometry = ms.BoxGeometry{} } }
+        local function round(x) return math.floor(x + 0.5) end
+        local function place(p) return ("%%d %%d %%d,"):format(round(p.x), round(p.y), round(p.z)) end
+        return { scene = scene, camera = camera, update = function(dt, t)
+          %s
+          seen = place(%s)
+        end, draw = function()
+          assert(seen == place(camera:getWorldPosition()) and scene.children[1] == camera)
+          assert(camera:getWorldDirection():dot(camera.position) < -3.9)
+          io.write(seen)
+        end }]]
+      body = body:format(case[1], case[3] or "camera:getWorldPosition()")
+      assert.equal(case[2], export(body, "-o %d.png --size 2x2 --frames 4 --fps 1 --turntable"))
+    end)
+  end
 
   it("turns the camera around the centre of an outline, where the scene has one", function()
     local body = [[local scene, camera = ms.Scene{}, ms.PerspectiveCamera{ position = { 0, 0, 4 } }
@@ -123,7 +151,7 @@ describe("an export", function()
 
   local function decoded(name, ...)
     local words = { "ffmpeg", "-v", "error", ... }
-    for _, word in ipairs({ "-i", "file:" .. name, "-vsync", "0", "-f", "rawvideo", "-pix_fmt", "rgba", "-" }) do
+    for _, word in ipairs({ "-i", "file:" .. name, "-f", "rawvideo", "-pix_fmt", "rgba", "-" }) do
       table.insert(words, word)
     end
     return folder:run(words).stdout
@@ -169,6 +197,22 @@ describe("an export", function()
     folder:write("a.mp4", "precious")
     local words = { "PATH=/nowhere", unpack(command(HALVES, "-o a.mp4 --size 2x2 --frames 2")) }
     assertFailsCleanly(words, "a.mp4", "^moonshade: cannot write a%.mp4: ffmpeg .* not installed")
+  end)
+
+  it("says which encoder ffmpeg lacks", function()
+    folder:write("a.mp4", "precious")
+    local fake = assert(io.open(folder.home .. "/ffmpeg", "w"))
+    fake:write("#!/bin/sh\necho \"Unknown encoder 'libx264'\" >&2\nexit 1\n")
+    fake:close()
+    folder:run({ "chmod", "+x", folder.home .. "/ffmpeg" })
+    local words = { "PATH=" .. folder.home, unpack(command(HALVES, "-o a.mp4 --size 2x2 --frames 2")) }
+    assertFailsCleanly(words, "a.mp4", "^moonshade: cannot write a%.mp4: the installed ffmpeg lacks the libx264")
+  end)
+
+  it("keeps every frame of a GIF at its highest rate", function()
+    export(CLOCK, "-o a.gif --size 2x2 --frames 120 --fps 100")
+    local words = { "ffprobe", "-v", "error", "-count_packets", "-show_entries", "stream=nb_read_packets", "a.gif" }
+    assert.matches("nb_read_packets=120", folder:run(words).stdout)
   end)
 
   it("drops a video whose script fails halfway", function()
@@ -222,6 +266,12 @@ describe("an export", function()
     ["-o a.png --turntable"] = "%-%-turntable needs %-%-frames",
     ["-o a.png --frames 2"] = "as in a%%04d%.png\n",
     ["-o a.mp4 --frames 2 --transparent"] = "MP4 has no alpha",
+    ["-o a.gif --frames 9 --fps 100.5"] = "a GIF holds from 0%.002 to 100 frames a second; got %-%-fps 100%.5",
+    ["-o a.gif --frames 9 --fps 0.001"] = "a GIF holds from 0%.002",
+    ["-o a.webm --frames 9 --fps 1001"] = "WebM holds .* to 1000 frames",
+    ["-o a.mp4 --frames 9 --size 16386x2"] = "MP4 holds at most 16384 pixels a side",
+    ["-o a.webm --frames 9 --size 2x16385"] = "WebM holds at most 16384 pixels a side",
+    ["-o a.mov --frames 9 --size 16256x16256"] = "a video's frame holds",
     ["-o a.png --frames 0"] = "%-%-frames must be a whole number",
     ["-o a.png --fps 29,97"] = "%-%-fps must be",
     ["-o a.png --warmup --time=-1"] = "cannot be negative",
