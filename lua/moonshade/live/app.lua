@@ -29,6 +29,7 @@ end
 ---@param source ms.Script
 ---@return ms.App
 function app.start(source)
+  frame.camera, frame.framingCamera = nil, nil
   local returned = script.run(source, unpack(args))
   return app.of(definition.check(returned, script.returnOrigin(source)))
 end
@@ -38,6 +39,7 @@ end
 function App:call(name, ...)
   local callback = self.definition[name]
   if callback then
+    frame.camera = self.definition.camera
     callback(...)
   end
 end
@@ -85,7 +87,16 @@ function App:getSubject()
   return self.definition.scene, self:getCamera()
 end
 
-function App:draw()
+--- Has camera nodes outside a scene mean this script's camera.
+function App:lendCamera()
+  local own = self.definition
+  frame.camera, frame.framingCamera = own.camera, own.output and self:getCamera() or nil
+end
+
+---@param owner? ms.App whose camera an `output` has, if not its own
+function App:draw(owner)
+  local lender = self.definition.output and owner or self
+  lender:lendCamera()
   if self.definition.draw then
     self:call("draw")
   else

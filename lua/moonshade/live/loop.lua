@@ -76,7 +76,7 @@ end
 ---@param deltaTime? number
 local function update(deltaTime)
   local app = session.app
-  frame.time, frame.deltaTime = clock.time, deltaTime or 0
+  frame.time = clock.time
   if app and app.isUpdated then
     app.isUpdated = false
   elseif app and deltaTime and (not failedUpdate or failedUpdate ~= app.definition.update) then
@@ -92,7 +92,7 @@ end
 local function drawHurried(shown)
   shown:setSize(frame.width, frame.height)
   pacing.start(outcome)
-  shown:draw()
+  shown:draw(session.app)
 end
 
 ---@param now number
@@ -130,9 +130,14 @@ end
 local function advance(now)
   -- A run's first frame follows the `update` that it had as a candidate.
   local deltaTime = not (session.app and session.app.isUpdated) and clock.tick(now) or nil
+  local lastStep = frame.deltaTime
+  frame.isRepeat = (deltaTime or 0) == 0
   update(deltaTime)
+  -- Feedback that is drawn again must come out the same, also where it reads N.deltaTime.
+  frame.deltaTime = frame.isRepeat and lastStep or deltaTime
   tellParts("afterUpdate", deltaTime or 0)
   draw(now)
+  frame.isRepeat = false
 end
 
 local nextFrame = 0
@@ -155,10 +160,11 @@ function loop.frame()
   end
   session.invalidate()
   advance(C.ms_clock())
+  frame.isRepeat = true
   while outcome.isWaiting and C.ms_gpu_worker_collect(true) do
     draw(C.ms_clock())
   end
-  session.isCompiling = false
+  frame.isRepeat, session.isCompiling = false, false
   present()
   reload.tidy()
 end

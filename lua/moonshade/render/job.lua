@@ -18,6 +18,10 @@ local job = {
   --- While compiling, the builds found so far, as a list and as a set. Nothing is drawn then.
   ---@type table?
   compiled = nil,
+  --- What camera nodes mean in an output and in stages: the camera of the scene that is drawn, or the script's, or else
+  --- that of the first pass.
+  ---@type ms.Camera?
+  camera = nil,
 }
 
 -- There are no complaints otherwise, and asking for one allocates.

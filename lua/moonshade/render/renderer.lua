@@ -35,7 +35,7 @@ local OUTPUT = values.slotKind("vec4")
 local optionalTarget = kinds.optional(RenderTarget.kind)
 
 local function drawNode(output, target)
-  output._drawer = output._drawer or screen.drawer(OUTPUT.check(output, "the node to draw"), "the output")
+  output._drawer = output._drawer or screen.cameraDrawer(OUTPUT.check(output, "the node to draw"), "the output")
   local drawer = output._drawer
   if target then
     views.begin()
@@ -65,8 +65,11 @@ local function run(compiled, first, second, third)
     width, height = tile.stageWidth, tile.stageHeight
   end
   if isNode then
+    -- Passes run for the first tile only, so what one gave stays for the others.
+    job.camera = frame.camera or job.repeats and job.camera or nil
     job.run(width, height, compiled, drawNode, first, target)
   else
+    job.camera = second
     job.run(width, height, compiled, direct.drawScene, first, second, target)
   end
 end

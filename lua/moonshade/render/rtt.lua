@@ -51,7 +51,10 @@ end
 
 local function newStage(source, options, history)
   local cell = textures.newCell(stock.texture("empty"))
-  return setmetatable({ drawer = screen.drawer(source, options.label), history = history, cell = cell }, NodeStage)
+  return setmetatable(
+    { drawer = screen.cameraDrawer(source, options.label), history = history, cell = cell },
+    NodeStage
+  )
 end
 
 --- The context that the source is built under, and a key for it.

@@ -53,6 +53,7 @@ end
 
 function ScenePass:run()
   local camera = Camera.kind.check(self.camera, "the pass's camera")
+  job.camera = job.camera or camera
   self.drawer.writesNormals = self.cells.normal ~= nil
   self.drawer:draw(Object.kind.check(self.scene, "the pass's scene"), camera, not job.compiled and self:ready() or nil)
 end

@@ -7,6 +7,8 @@ local Geometry = require("moonshade.resources.geometry")
 local Material = require("moonshade.effect.material")
 local Mesh = require("moonshade.scene.mesh")
 local N = require("moonshade.nodes.core")
+local frame = require("moonshade.base.frame")
+local job = require("moonshade.render.job")
 
 local screen = {}
 
@@ -32,6 +34,32 @@ function screen.drawer(node, label)
   local mesh = Mesh.new({ geometry = triangle, material = material, frustumCulled = false })
   material._label, mesh._label = label, label
   return Drawer.new({ root = mesh, camera = camera, resolves = true })
+end
+
+---@class ms.CameraDrawer: ms.Drawer
+local CameraDrawer = setmetatable({}, Drawer)
+CameraDrawer.__index = CameraDrawer
+
+function CameraDrawer:describe()
+  self.camera = Camera.kind.check(job.camera or frame.framingCamera or camera, "the camera")
+  Drawer.describe(self)
+end
+
+--- The node covers its framebuffer, whatever that one's shape and the camera's viewport.
+---@param width integer
+---@param height integer
+function CameraDrawer:describeCamera(width, height)
+  local viewport = self.viewport
+  Drawer.describeCamera(self, job.width, job.height)
+  viewport[0], viewport[1], viewport[2], viewport[3] = 0, 0, width, height
+end
+
+--- The same for a script's node, in which camera nodes mean the job's camera.
+---@param node ms.Node
+---@param label string
+---@return ms.Drawer
+function screen.cameraDrawer(node, label)
+  return setmetatable(screen.drawer(node, label), CameraDrawer)
 end
 
 return screen

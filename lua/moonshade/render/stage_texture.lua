@@ -3,8 +3,10 @@
 local Framebuffer = require("moonshade.resources.framebuffer")
 local N = require("moonshade.nodes.core")
 local errors = require("moonshade.base.errors")
+local frame = require("moonshade.base.frame")
 local job = require("moonshade.render.job")
 local kinds = require("moonshade.base.kinds")
+local pacing = require("moonshade.render.pacing")
 local stock = require("moonshade.resources.stock")
 local tables = require("moonshade.base.tables")
 local textures = require("moonshade.nodes.textures")
@@ -78,10 +80,11 @@ function History:keep()
 end
 
 --- Makes what an earlier job drew the previous frame. At a new size, that frame is transparent black.
+--- A frame that is repeated or only rehearsed starts from the same previous one again.
 function History:run()
   if job.compiled or not self.previous then
     return
-  elseif self.drawnJob and self.drawnJob ~= job.number then
+  elseif self.drawnJob and self.drawnJob ~= job.number and not (frame.isRepeat or pacing.isHeld) then
     self.present, self.previous, self.drawnJob = self.previous, self.present, nil
   end
   local width, height = self.measure()
