@@ -11,10 +11,11 @@ typedef struct ms_image {
   int32_t width, height;
   bool is_float; // four floats a pixel, instead of four bytes
   void *pixels;
+  bool is_16_bit; // four uint16_t a pixel; such an image cannot be saved
 } ms_image;
 
 // Reads PNG, JPEG (turned upright by its EXIF orientation), WebP, Radiance HDR, TGA or BMP, judging by content.
-// Only HDR gives floats; a 16-bit PNG is reduced to 8 bits. A failure's message names the file, and leaves `out` empty.
+// Only HDR gives floats, and only PNG 16 bits. A failure's message names the file, and leaves `out` empty.
 bool ms_image_load(const char *path, ms_image *out);
 bool ms_image_decode(const void *bytes, size_t size, const char *name, ms_image *out);
 
@@ -29,6 +30,9 @@ typedef struct ms_image_job {
 
 // Decodes several images on as many cores. One that fails is left empty; ms_image_decode can then say why.
 void ms_image_decode_all(const ms_image_job *jobs, size_t count);
+
+// The largest number in an image of floats.
+float ms_image_brightest(const ms_image *image);
 
 // Reverses the order of the rows.
 void ms_image_flip(ms_image *image);

@@ -1,5 +1,5 @@
-// stb_image, behind guards. By itself it reads zeros past the end of a file: a cut TGA or BMP gets black rows, and a
-// cut HDR never finishes. Here, such a read or a failed assertion jumps out, and what was allocated is freed.
+// stb_image, behind guards. By itself it reads zeros past the end of a file: a cut TGA or BMP gets black rows.
+// Here, such a read or a failed assertion jumps out, and what was allocated is freed.
 #include "asset/image.h"
 #include "core/error.h"
 
@@ -57,7 +57,6 @@ static void free_block(void *block) {
 #define STBI_NO_STDIO
 #define STBI_ONLY_PNG
 #define STBI_ONLY_JPEG
-#define STBI_ONLY_HDR
 #define STBI_ONLY_TGA
 #define STBI_ONLY_BMP
 #define STBI_MALLOC(size) resize_block(NULL, size)
@@ -116,11 +115,12 @@ bool decoder_measure(image_file file, image_header *header) {
   return true;
 }
 
-static void *load_pixels(const image_header *header, bool as_float) {
+static void *load_pixels(const image_header *header) {
   static const stbi_io_callbacks callbacks = {read_bytes, skip_bytes, is_at_end};
   int width = 0, height = 0, channels = 0;
-  void *pixels = as_float ? (void *)stbi_loadf_from_callbacks(&callbacks, &current, &width, &height, &channels, 4)
-                          : (void *)stbi_load_from_callbacks(&callbacks, &current, &width, &height, &channels, 4);
+  void *pixels = header->samples == IMAGE_16_BITS
+                     ? (void *)stbi_load_16_from_callbacks(&callbacks, &current, &width, &height, &channels, 4)
+                     : (void *)stbi_load_from_callbacks(&callbacks, &current, &width, &height, &channels, 4);
   if (!pixels) {
     const char *reason = stbi_failure_reason();
     error_set("it is damaged, or of a variant that is not supported (%s)", reason ? reason : "no details");
@@ -130,14 +130,14 @@ static void *load_pixels(const image_header *header, bool as_float) {
   return pixels;
 }
 
-void *decoder_run(image_file file, const image_header *header, bool as_float) {
+void *decoder_run(image_file file, const image_header *header) {
   size_t allowance = BASE_ALLOWANCE + 2 * file.size + (size_t)(header->width * header->height) * ALLOWANCE_PER_PIXEL;
   current = (decoder){.file = file, .largest_block = allowance};
   if (setjmp(current.escape)) {
     free_blocks_except(NULL);
     return NULL;
   }
-  void *pixels = load_pixels(header, as_float);
+  void *pixels = load_pixels(header);
   free_blocks_except(pixels);
   return pixels;
 }

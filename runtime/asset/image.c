@@ -15,8 +15,24 @@ static void swap_bytes(uint8_t *first, uint8_t *second, size_t size) {
   }
 }
 
+static size_t pixel_size(const ms_image *image) {
+  if (image->is_float) {
+    return 4 * sizeof(float);
+  }
+  return image->is_16_bit ? 4 * sizeof(uint16_t) : 4;
+}
+
+float ms_image_brightest(const ms_image *image) {
+  const float *values = image->pixels;
+  float largest = 0;
+  for (size_t i = 0; i < (size_t)image->width * image->height * 4; i++) {
+    largest = values[i] > largest ? values[i] : largest;
+  }
+  return largest;
+}
+
 void ms_image_flip(ms_image *image) {
-  size_t row_size = (size_t)image->width * 4 * (image->is_float ? sizeof(float) : 1);
+  size_t row_size = image->width * pixel_size(image);
   uint8_t *rows = image->pixels;
   for (int32_t y = 0; y < image->height / 2; y++) {
     swap_bytes(rows + y * row_size, rows + (image->height - 1 - y) * row_size, row_size);
@@ -41,7 +57,8 @@ bool image_orient(ms_image *image, int orientation) {
     return true;
   }
   const uint32_t *stored = image->pixels;
-  uint32_t *upright = malloc((size_t)image->width * image->height * sizeof *upright);
+  size_t words = pixel_size(image) / sizeof *stored;
+  uint32_t *upright = malloc((size_t)image->width * image->height * pixel_size(image));
   if (!upright) {
     return error_set("out of memory");
   }
@@ -54,10 +71,12 @@ bool image_orient(ms_image *image, int orientation) {
       int32_t row = transposed ? x : y;
       column = ORIENTATIONS[orientation].mirrored_x ? image->width - 1 - column : column;
       row = ORIENTATIONS[orientation].mirrored_y ? image->height - 1 - row : row;
-      upright[(size_t)y * width + x] = stored[(size_t)row * image->width + column];
+      for (size_t i = 0; i < words; i++) {
+        upright[((size_t)y * width + x) * words + i] = stored[((size_t)row * image->width + column) * words + i];
+      }
     }
   }
   free(image->pixels);
-  *image = (ms_image){.width = width, .height = height, .pixels = upright};
+  *image = (ms_image){width, height, image->is_float, upright, image->is_16_bit};
   return true;
 }

@@ -12,8 +12,8 @@
 typedef struct image_format {
   const char *name, *signature;
   bool (*inspect)(image_file file, image_header *header);
+  void *(*decode)(image_file file, const image_header *header);
   int64_t most_pixels_per_byte; // at the format's best compression
-  bool is_float;
 } image_format;
 
 static bool webp_inspect(image_file file, image_header *header) {
@@ -27,16 +27,16 @@ static void *webp_decode(image_file file, const image_header *header) {
 }
 
 static const image_format SIGNED_FORMATS[] = {
-    {"PNG", "\x89PNG", png_inspect, 8 * 1032, false},
-    {"JPEG", "\xFF\xD8", jpeg_inspect, 1024, false},
-    {"HDR", "#?", decoder_measure, 16, true},
-    {"BMP", "BM", decoder_measure, 8, false},
+    {"PNG", "\x89PNG", png_inspect, decoder_run, 8 * 1032},
+    {"JPEG", "\xFF\xD8", jpeg_inspect, decoder_run, 1024},
+    {"HDR", "#?", hdr_inspect, hdr_decode, 256},
+    {"BMP", "BM", decoder_measure, decoder_run, 8},
 };
 
-static const image_format TGA = {"TGA", "", decoder_measure, 64, false};
+static const image_format TGA = {"TGA", "", decoder_measure, decoder_run, 64};
 
 // A plain picture of any size takes a few bytes.
-static const image_format WEBP = {"WebP", "RIFF", webp_inspect, MS_IMAGE_MAX_PIXELS, false};
+static const image_format WEBP = {"WebP", "RIFF", webp_inspect, webp_decode, MS_IMAGE_MAX_PIXELS};
 
 static const image_format *recognise(image_file file) {
   if (file.size >= 12 && memcmp(file.bytes, WEBP.signature, 4) == 0 && memcmp(file.bytes + 8, "WEBP", 4) == 0) {
@@ -72,8 +72,10 @@ static bool decode(image_file file, const image_format *format, ms_image *out) {
   if (!format->inspect(file, &header) || !check_size(&header, format, file.size)) {
     return false;
   }
-  *out = (ms_image){.width = (int32_t)header.width, .height = (int32_t)header.height, .is_float = format->is_float};
-  out->pixels = format == &WEBP ? webp_decode(file, &header) : decoder_run(file, &header, format->is_float);
+  *out = (ms_image){.width = (int32_t)header.width, .height = (int32_t)header.height};
+  out->is_float = header.samples == IMAGE_FLOATS;
+  out->is_16_bit = header.samples == IMAGE_16_BITS;
+  out->pixels = format->decode(file, &header);
   if (!out->pixels || !image_orient(out, header.orientation)) {
     ms_image_free(out);
     return false;
@@ -97,7 +99,8 @@ bool ms_image_decode(const void *bytes, size_t size, const char *name, ms_image 
 double ms_image_count_pixels(const void *start, size_t size) {
   image_file file = {start, size};
   image_header header = {0};
-  (recognise(file) == &WEBP ? webp_inspect : decoder_measure)(file, &header);
+  const image_format *format = recognise(file);
+  (format && format->decode != decoder_run ? format->inspect : decoder_measure)(file, &header);
   double count = (double)header.width * (double)header.height;
   return count > 0 && count <= MS_IMAGE_MAX_PIXELS ? count : 0;
 }

@@ -39,6 +39,7 @@ typedef struct ms_texture ms_texture;
 
 typedef enum ms_format {
   MS_FORMAT_RGBA8,
+  MS_FORMAT_RGBA16,
   MS_FORMAT_RGBA16F,
   MS_FORMAT_RGBA32F,
   MS_FORMAT_R8,
@@ -57,7 +58,7 @@ typedef enum ms_min_filter {
   MS_MIN_FILTER_NEAREST_LINEAR,
   MS_MIN_FILTER_LINEAR_LINEAR
 } ms_min_filter;
-// An unset texture is sRGB, except where a shader reads it as data. Only RGBA8 has the choice.
+// An unset texture is sRGB, except where a shader reads it as data. Only RGBA8 and RGBA16 have the choice.
 typedef enum ms_color_space { MS_COLOR_SPACE_UNSET, MS_COLOR_SPACE_SRGB, MS_COLOR_SPACE_LINEAR } ms_color_space;
 
 typedef struct ms_sampler {
@@ -87,8 +88,9 @@ ms_texture *ms_texture_new(void);
 bool ms_texture_allocate(ms_texture *texture, const ms_texture_storage *storage);
 // Makes it show the storage of `source`, which must not change any more, until it is given storage of its own.
 void ms_texture_share(ms_texture *texture, ms_texture *source);
-// RGBA rows from v = 0: bytes for RGBA8, else floats. The smaller levels follow when they are first needed.
-void ms_texture_write(ms_texture *texture, int32_t face, const void *pixels);
+// RGBA rows from v = 0, which need not be in the texture's own format: bytes for RGBA8, 16-bit integers for RGBA16, and
+// else floats. The smaller levels follow when they are first needed.
+void ms_texture_write(ms_texture *texture, int32_t face, ms_format format, const void *pixels);
 // Marks the smaller levels as outdated, after level 0 was drawn into.
 void ms_texture_touch(ms_texture *texture);
 // Changes whenever what a shader would read from it does.

@@ -18,7 +18,8 @@ uint64_t gpu_texture_epoch;
 static _Thread_local struct { GLuint texture, sampler; } units[GPU_TEXTURE_UNIT_COUNT];
 
 uint32_t gpu_internal_format(ms_format format) {
-  static const GLenum FORMATS[] = {GL_RGBA8, GL_RGBA16F, GL_RGBA32F, GL_R8, GL_DEPTH_COMPONENT32F, GL_DEPTH24_STENCIL8};
+  static const GLenum FORMATS[] = {GL_RGBA8,           GL_RGBA16, GL_RGBA16F, GL_RGBA32F, GL_R8, GL_DEPTH_COMPONENT32F,
+                                   GL_DEPTH24_STENCIL8};
   return FORMATS[format];
 }
 
@@ -30,7 +31,12 @@ static ms_texture *owner_of(ms_texture *texture) {
   return texture->source ? texture->source : texture;
 }
 
+static bool holds_integers(ms_format format) {
+  return format == MS_FORMAT_RGBA8 || format == MS_FORMAT_RGBA16;
+}
+
 void ms_texture_dispose(ms_texture *texture) {
+  RESOURCE_ASSIGN(texture->decoded, NULL);
   if (texture->source) {
     RESOURCE_ASSIGN(texture->source, NULL);
     texture->name = 0;
@@ -95,6 +101,8 @@ bool ms_texture_allocate(ms_texture *texture, const ms_texture_storage *storage)
   texture->storage = *storage;
   texture->storage.levels = levels;
   texture->levels_outdated = false;
+  texture->red_range[0] = holds_integers(storage->format) ? 0 : -INFINITY;
+  texture->red_range[1] = holds_integers(storage->format) ? 1 : INFINITY;
   texture->version++;
   gpu_info.textures++;
   return true;
@@ -106,11 +114,12 @@ void ms_texture_share(ms_texture *texture, ms_texture *source) {
   texture->source = source;
   texture->name = source->name;
   texture->storage = source->storage;
+  memcpy(texture->red_range, source->red_range, sizeof texture->red_range);
   texture->version++;
 }
 
-static void write_rows(const ms_texture *texture, int32_t face, int32_t y, int32_t height, const void *pixels) {
-  GLenum type = texture->storage.format == MS_FORMAT_RGBA8 ? GL_UNSIGNED_BYTE : GL_FLOAT;
+void gpu_texture_write_rows(const ms_texture *texture, int32_t face, int32_t y, int32_t height, uint32_t type,
+                            const void *pixels) {
   if (texture->storage.is_cube) {
     glTextureSubImage3D(texture->name, 0, 0, y, face, texture->storage.width, height, 1, GL_RGBA, type, pixels);
   } else {
@@ -126,16 +135,33 @@ static void write_clamped(const ms_texture *texture, int32_t face, const float *
     for (size_t i = 0; i < length; i++) {
       row[i] = fabsf(pixels[i]) > HALF_MAX ? copysignf(HALF_MAX, pixels[i]) : pixels[i];
     }
-    write_rows(texture, face, y, 1, row);
+    gpu_texture_write_rows(texture, face, y, 1, GL_FLOAT, row);
   }
   free(row);
 }
 
-void ms_texture_write(ms_texture *texture, int32_t face, const void *pixels) {
-  if (texture->storage.format == MS_FORMAT_RGBA16F) {
+static void measure_reds(ms_texture *texture, const float *pixels) {
+  float low = pixels[0], high = pixels[0];
+  for (size_t i = 0; i < (size_t)texture->storage.width * texture->storage.height * 4; i += 4) {
+    low = pixels[i] < low ? pixels[i] : low;
+    high = pixels[i] > high ? pixels[i] : high;
+  }
+  texture->red_range[0] = low;
+  texture->red_range[1] = high;
+}
+
+void ms_texture_write(ms_texture *texture, int32_t face, ms_format format, const void *pixels) {
+  RESOURCE_ASSIGN(texture->decoded, NULL);
+  if (!holds_integers(format) && !texture->storage.is_cube) {
+    measure_reds(texture, pixels);
+  }
+  if (holds_integers(format)) {
+    GLenum type = format == MS_FORMAT_RGBA8 ? GL_UNSIGNED_BYTE : GL_UNSIGNED_SHORT;
+    gpu_texture_write_rows(texture, face, 0, texture->storage.height, type, pixels);
+  } else if (texture->storage.format == MS_FORMAT_RGBA16F) {
     write_clamped(texture, face, pixels);
   } else {
-    write_rows(texture, face, 0, texture->storage.height, pixels);
+    gpu_texture_write_rows(texture, face, 0, texture->storage.height, GL_FLOAT, pixels);
   }
   ms_texture_touch(texture);
 }
@@ -172,14 +198,20 @@ uint32_t gpu_texture_srgb_view(ms_texture *texture) {
 bool gpu_texture_is_srgb(const ms_texture *texture, bool as_data) {
   ms_color_space space = texture->settings.color_space;
   bool is_srgb = space == MS_COLOR_SPACE_SRGB || (space == MS_COLOR_SPACE_UNSET && !as_data);
-  return is_srgb && texture->storage.format == MS_FORMAT_RGBA8;
+  return is_srgb && holds_integers(texture->storage.format);
 }
 
 bool gpu_texture_bind(uint32_t unit, ms_texture *texture, ms_sampler sampler, bool as_data) {
   if (!texture || !texture->name) {
     return error_set("a texture that it samples was disposed");
   }
-  GLuint view = gpu_texture_is_srgb(texture, as_data) ? gpu_texture_srgb_view(owner_of(texture)) : texture->name;
+  bool is_srgb = gpu_texture_is_srgb(texture, as_data);
+  if (is_srgb && texture->storage.format == MS_FORMAT_RGBA16) {
+    ms_texture *owner = owner_of(texture);
+    owner->decoded = owner->decoded ? owner->decoded : gpu_texture_decode_srgb(owner);
+    return owner->decoded && gpu_texture_bind(unit, owner->decoded, sampler, true);
+  }
+  GLuint view = is_srgb ? gpu_texture_srgb_view(owner_of(texture)) : texture->name;
   sampler.mipmaps = sampler.min_filter ? sampler.min_filter > MS_MIN_FILTER_LINEAR : sampler.mipmaps;
   sampler.mipmaps = sampler.mipmaps && texture->storage.levels > 1;
   if (sampler.mipmaps && owner_of(texture)->levels_outdated) {

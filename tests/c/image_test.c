@@ -52,8 +52,8 @@ static sample rgb_png(uint32_t width, uint32_t height, uint8_t depth, const uint
 
 // The next three are 1x2: orange above blue.
 static sample small_png(void) {
-  const uint8_t rows[] = {0, 0xFF, 0xFF, 0x80, 0x80, 0, 0, 0, 0, 0, 0, 0, 0xFF, 0xFF};
-  return rgb_png(1, 2, 16, rows, sizeof rows);
+  const uint8_t rows[] = {0, 0xFF, 0x80, 0, 0, 0, 0, 0xFF};
+  return rgb_png(1, 2, 8, rows, sizeof rows);
 }
 
 static sample small_tga(void) {
@@ -274,7 +274,7 @@ static void saving_clamps_floats_and_can_drop_alpha(void **state) {
   (void)state;
   float pixels[] = {7, NAN, 0.2F, 0};
   ms_image image;
-  assert_true(ms_image_save("out.png", &(ms_image){1, 1, true, pixels}, false));
+  assert_true(ms_image_save("out.png", &(ms_image){1, 1, true, pixels, false}, false));
   assert_true(ms_image_load("out.png", &image));
   assert_memory_equal(image.pixels, ((uint8_t[]){255, 0, 51, 255}), 4);
   ms_image_free(&image);

@@ -9,6 +9,7 @@ local euler = require("moonshade.render.euler")
 local job = require("moonshade.render.job")
 local prefilter = require("moonshade.render.prefilter")
 local primitives = require("moonshade.nodes.primitives")
+local texels = require("moonshade.resources.texels")
 local textures = require("moonshade.nodes.textures")
 local C = require("moonshade.native").C
 
@@ -88,7 +89,7 @@ function Reader:beforeDraw(drawer)
   local isNew = map._handle ~= self.filled
   if self.bias and (isNew or cubeFaces.drawCount ~= drawn) then
     -- As in three.js, an HDR panorama is mirrored without mipmaps, in which its lamps would swell.
-    self.bias.value = (texture.isCubeTexture or texture._format == "rgba8") and 0 or -PAST_THE_LAST_LEVEL
+    self.bias.value = (texture.isCubeTexture or not texels.FLOATS[texture._format]) and 0 or -PAST_THE_LAST_LEVEL
   end
   self.filled = map._handle
   textures.fill(self.cell, map)

@@ -10,15 +10,29 @@ local C = native.C
 
 local texels = {}
 
---- Pixels on their way to the GPU: RGBA rows from v = 0, as bytes for rgba8 and otherwise as floats.
+--- Pixels on their way to the GPU: RGBA rows from v = 0, as bytes for rgba8, 16 bits for rgba16, or else floats.
 ---@alias ms.Pixels { width: integer, height: integer, format: string, pixels: ffi.cdata*?, image: ffi.cdata*? }
 
 local BYTE = { low = 0, high = 255, name = "a number from 0 to 255" }
 
+--- The largest number that rgba16f holds.
+texels.HALF_MAX = 65504
+
+--- The formats that hold any light, where the others go from 0 to 1.
+texels.FLOATS = { rgba16f = true, rgba32f = true }
+
+--- Half floats hold the 8 bits of an HDR file in half the room, unless it has a sun that is too bright for them.
+local function formatOf(image)
+  if image.is_float then
+    return C.ms_image_brightest(image) > texels.HALF_MAX and "rgba32f" or "rgba16f"
+  end
+  return image.is_16_bit and "rgba16" or "rgba8"
+end
+
 ---@param image ffi.cdata*
 ---@return ms.Pixels
 local function ofImage(image)
-  local format = image.is_float and "rgba16f" or "rgba8"
+  local format = formatOf(image)
   return { width = image.width, height = image.height, format = format, pixels = image.pixels, image = image }
 end
 
@@ -83,14 +97,26 @@ texels.SIX_FACES = "a list of six square images of one size (+x, -x, +y, -y, +z,
 ---@param faces ms.Pixels[]
 ---@return ms.Pixels[] faces
 function texels.checkCube(faces)
-  local side, format = faces[1].height, faces[1].format
+  local side, areFloats = faces[1].height, texels.FLOATS[faces[1].format]
   for i, face in ipairs(faces) do
-    if #faces ~= 6 or face.width ~= side or face.height ~= side or face.format ~= format then
+    if #faces ~= 6 or face.width ~= side or face.height ~= side or texels.FLOATS[face.format] ~= areFloats then
       local found = ("face %d of %d is %dx%d"):format(i, #faces, face.width, face.height)
       errors.raise("CubeTexture.faces must be %s; %s", texels.SIX_FACES, found)
     end
   end
   return faces
+end
+
+--- The format that holds all of these without loss.
+---@param faces ms.Pixels[]
+---@return string
+function texels.formatFor(faces)
+  for _, face in ipairs(faces) do
+    if face.format == "rgba16" or face.format == "rgba32f" then
+      return face.format
+    end
+  end
+  return faces[1].format
 end
 
 return texels

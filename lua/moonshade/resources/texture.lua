@@ -21,7 +21,7 @@ local Texture = {}
 ---@field _derived? table<string, ms.Texture> what the renderer made from it
 ---@field [string] any
 
-local BYTES_A_PIXEL = { rgba8 = 4, rgba16f = 8, rgba32f = 16, r8 = 1, depth = 4, depth_stencil = 4 }
+local BYTES_A_PIXEL = { rgba8 = 4, rgba16 = 8, rgba16f = 8, rgba32f = 16, r8 = 1, depth = 4, depth_stencil = 4 }
 
 Texture.sizeKind = kinds.integer(1, 2 ^ 20)
 Texture.formatKind = kinds.enum({ "rgba8", "rgba16f", "rgba32f" })
@@ -45,7 +45,7 @@ end
 ---@param self ms.Texture
 ---@param faces ms.Pixels[] one, or six for a cube
 function Texture.upload(self, faces)
-  local first = faces[1]
+  local first, format = faces[1], texels.formatFor(faces)
   if self._isDrawn then
     errors.raise("the size and pixels of a render target's texture belong to the target")
   elseif
@@ -53,12 +53,12 @@ function Texture.upload(self, faces)
     or self._lender
     or first.width ~= self._width
     or first.height ~= self._height
-    or first.format ~= self._format
+    or format ~= self._format
   then
-    Texture.allocate(self, first.width, first.height, first.format, 0)
+    Texture.allocate(self, first.width, first.height, format, 0)
   end
   for i, face in ipairs(faces) do
-    C.ms_texture_write(self._handle, i - 1, face.pixels)
+    C.ms_texture_write(self._handle, i - 1, C["MS_FORMAT_" .. face.format:upper()], face.pixels)
   end
   for _, face in ipairs(faces) do
     if face.image then
@@ -135,7 +135,9 @@ local function setFlip(self, flips)
 end
 
 local function setData(self, data, width, height, format)
-  Texture.upload(self, { texels.ofData(data, width or self._width, height or self._height, format or self._format) })
+  format = format or self._format
+  format = texels.FLOATS[format] and format or "rgba8" -- only a file has 16-bit integers
+  Texture.upload(self, { texels.ofData(data, width or self._width, height or self._height, format) })
   self._path, self._data = nil, data
 end
 
@@ -166,7 +168,7 @@ local Base = class.define("Texture", {
     colorSpace = setting(
       kinds.optional(kinds.enum({ "srgb", "linear" })),
       nil,
-      "Unset, bytes are sRGB except in a data slot."
+      "Unset, integers are sRGB except in a data slot."
     ),
     tiling = setting(vector.kind(2, { splat = true }), vector.vec2(1), "How many times it repeats."),
     offset = setting(vector.kind(2), vector.vec2(0), "Added to its coordinates."),
@@ -317,8 +319,8 @@ function Texture.isPanorama(self, isEnvironment)
   if self._mapping then
     return self._mapping == "panorama"
   end
-  local isHDR = self._format ~= "rgba8" and not self._isDrawn
-  return isEnvironment or isHDR and (self._path ~= nil or self._width == 2 * self._height)
+  local isHDR = texels.FLOATS[self._format] and not self._isDrawn
+  return isEnvironment or isHDR and (self._path ~= nil or self._width == 2 * self._height) or false
 end
 
 --- A texture with no storage yet.
