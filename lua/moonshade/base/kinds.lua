@@ -63,6 +63,10 @@ kinds.number = kinds.where("a finite number", function(value)
   return type(value) == "number" and value - value == 0
 end, "number")
 
+kinds.farDistance = kinds.where("a finite number, or math.huge", function(value)
+  return type(value) == "number" and value > -math.huge
+end, "number")
+
 kinds.notNegative = kinds.where("a finite number, 0 or more", function(value)
   return type(value) == "number" and value >= 0 and value < math.huge
 end, "number")

@@ -116,6 +116,19 @@ local function parametersOf(pass, structure, selection)
   return parameters
 end
 
+-- Four steps of the depth buffer, since a shader's logarithm is good to about three.
+local DEPTH_UNIT = 2 ^ -22
+
+--- The polygon offset, where the shader writes the depth and so has to add it.
+---@return number[]?
+local function depthOffsetOf(pass, selection)
+  if selection.view.logarithmicDepth then
+    local factor, units = states.polygonOffset(pass._states)
+    local isPolygon = (pass._states.primitive or selection.traits.primitive or "triangles"):find("^triangle")
+    return isPolygon and (factor ~= 0 or units ~= 0) and { factor, units * DEPTH_UNIT } or nil
+  end
+end
+
 ---@return ms.Subject
 local function subjectOf(pass, structure, selection)
   return {
@@ -127,6 +140,7 @@ local function subjectOf(pass, structure, selection)
     properties = pass._layout.properties,
     options = structure.options,
     slots = {},
+    depthOffset = depthOffsetOf(pass, selection),
     traits = selection.traits,
     view = selection.view,
   }
@@ -181,6 +195,8 @@ end
 function builds.find(pass, selection, inBackground)
   local structure = structureOf(pass)
   local sharedKey = ("%s|%d|%d|%d"):format(structure.key, selection.view.id, selection.layout.id, selection.traits.id)
+  local offset = depthOffsetOf(pass, selection)
+  sharedKey = offset and sharedKey .. "|" .. table.concat(offset, ",") or sharedKey
   local privateKey = sharedKey .. "|" .. pass._material._id
   local found = usable(sharedKey) or usable(privateKey)
   if not found then

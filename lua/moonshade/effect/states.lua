@@ -245,6 +245,17 @@ function states.isOpaque(values)
   return not (values.transparent or values.blend or values.alphaToCoverage) and values.blending == "normal"
 end
 
+--- The polygon offset's factor and units.
+---@param values table every state
+---@return number, number
+function states.polygonOffset(values)
+  local offset = values.polygonOffset
+  if offset == true then
+    return values.polygonOffsetFactor, values.polygonOffsetUnits
+  end
+  return offset and offset.factor or 0, offset and offset.units or 0
+end
+
 local function constant(prefix, name)
   return C[prefix .. name:upper()]
 end
@@ -287,11 +298,7 @@ function states.describe(values, primitive)
     describeStencil(state.stencil_front, values.stencil)
     describeStencil(state.stencil_back, values.stencil.back or values.stencil)
   end
-  if values.polygonOffset == true then
-    state.offset_factor, state.offset_units = values.polygonOffsetFactor, values.polygonOffsetUnits
-  elseif values.polygonOffset then
-    state.offset_factor, state.offset_units = values.polygonOffset.factor, values.polygonOffset.units
-  end
+  state.offset_factor, state.offset_units = states.polygonOffset(values)
   state.depth_test, state.depth_write = values.depthTest, values.depthWrite
   state.depth_comparison = constant("MS_COMPARE_", values.depthFunc)
   -- Lines have no faces to cull, and a wireframe shows its far side too.

@@ -91,7 +91,7 @@ local function finalColor(builder, slots, model)
   local subject, color, unlit = builder.subject, slots.fragment, nil
   if not color then
     unlit = surfaceColor(builder, slots)
-    color = N.max(model.shade and model.shade(builder, slots, unlit) or unlit, 0)
+    color = N.min(N.max(model.shade and model.shade(builder, slots, unlit) or unlit, 0), view.brightest)
   end
   color = fogged(subject, color)
   if subject.options.premultiplies then
@@ -107,8 +107,13 @@ local function finalColor(builder, slots, model)
   return subject.view.finish and subject.view.finish(color, subject.view) or color
 end
 
-local function logarithmicDepth()
-  local logarithmic = N.log2(N.max(-N.positionView.z / view.near, 1e-30)) / N.log2(view.far / view.near)
+--- The rasteriser's polygon offset reaches only its own depth. This is its formula (OpenGL 4.5, section 14.6.5).
+local function logarithmicDepth(subject)
+  local logarithmic = N.log2(N.max(-N.positionView.z / view.near, 1e-30)) / (N.log2(view.far) - N.log2(view.near))
+  if subject.depthOffset then
+    local offset = N.uniform(subject.depthOffset)
+    logarithmic = logarithmic + offset.x * N.max(N.abs(N.dFdx(logarithmic)), N.abs(N.dFdy(logarithmic))) + offset.y
+  end
   return N.select(view.isOrthographic:greaterThan(0), screenInputs.fragmentCoordinate.z, logarithmic)
 end
 
@@ -153,7 +158,7 @@ function surface.lower(builder, template, structure)
   if subject.options.clippingPlanes or (isPlaced and (subject.view.clips or subject.traits.clipped)) then
     require("moonshade.effect.clipping").apply(builder)
   end
-  local depth = slots.depth or isPlaced and subject.view.logarithmicDepth and logarithmicDepth()
+  local depth = slots.depth or isPlaced and subject.view.logarithmicDepth and logarithmicDepth(subject)
   if subject.view.depthOnly then
     subject.view.depthOnly(builder)
     surfaceColor(builder, slots) -- for what it discards

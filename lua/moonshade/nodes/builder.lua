@@ -21,6 +21,7 @@ local C = require("moonshade.native").C
 ---@field p? table<string, ms.Node> its properties' nodes
 ---@field uses? table<string, any> its switches that are on
 ---@field displaces? boolean whether its graphs may move vertices out of the geometry's bounds
+---@field depthOffset? number[] a polygon offset for its shader to add: a factor of the slope, and a depth
 ---@field traits table<string, any> the kind of object
 ---@field view table<string, any> what the scene and the renderer ask for
 

@@ -118,6 +118,9 @@ function CURVES.neutral(color)
   return N.mix(compressed, lowered * (compressed / peak), 1 / (desaturation * (peak - compressed) + 1))
 end
 
+-- Every curve has ended long before this, and an infinity would leave most of them as no number.
+local WHITE = 65504
+
 colors.toneMappingKind = kinds.enum({ "none", "linear", "reinhard", "cineon", "aces", "agx", "neutral" })
 
 registry.define("toneMapping", {
@@ -128,7 +131,7 @@ registry.define("toneMapping", {
   local curve = CURVES[colors.toneMappingKind.check(name, "toneMapping's curve")]
   local scale = values.expect(exposure or 1, "float", "toneMapping's exposure")
   return onRGB(color, "toneMapping's colour", function(rgb)
-    return curve and curve(rgb * scale) or rgb
+    return curve and curve(N.clamp(rgb * scale, 0, WHITE)) or rgb
   end)
 end)
 

@@ -9,7 +9,8 @@ local primitives = require("moonshade.nodes.primitives")
 local registry = require("moonshade.nodes.registry")
 local screenInputs = require("moonshade.nodes.screen_inputs")
 local values = require("moonshade.nodes.values")
-local view = require("moonshade.nodes.view_block").nodes
+local viewBlock = require("moonshade.nodes.view_block")
+local view = viewBlock.nodes
 
 local export = builtin.export
 
@@ -68,7 +69,7 @@ local function depthConversion(name, first, doc, formula)
     return formula(
       values.expect(value, "float", label),
       values.expect(near, "float", label),
-      values.expect(far, "float", label)
+      N.min(values.expect(far, "float", label), viewBlock.FARTHEST)
     )
   end)
 end
@@ -80,10 +81,11 @@ depthConversion("orthographicDepthToViewZ", "depth", "the view's z at that share
   return -N.mix(near, far, depth)
 end)
 depthConversion("viewZToPerspectiveDepth", "viewZ", "what the depth buffer holds.", function(z, near, far)
-  return (1 + near / z) * far / (far - near)
+  return (1 + near / z) / (1 - near / far)
 end)
 depthConversion("perspectiveDepthToViewZ", "depth", "the view's z at that depth.", function(depth, near, far)
-  return -1 / N.mix(1 / near, 1 / far, depth)
+  -- A very distant far plane is lost in rounding, which would leave 0 at a depth of 1.
+  return -1 / N.max((1 - depth) / near + depth / far, 1 / N.max(near, far))
 end)
 
 local function textureNode(value, name)

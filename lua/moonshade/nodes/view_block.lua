@@ -5,6 +5,9 @@ local primitives = require("moonshade.nodes.primitives")
 
 local viewBlock = {}
 
+--- What shaders get for a far plane beyond it, since sums and products of infinity are no numbers.
+viewBlock.FARTHEST = 1e30
+
 -- The first five are ms_camera_uniforms, which the draw list fills.
 local MEMBERS = {
   "mat4 viewMatrix",
@@ -24,9 +27,10 @@ local MEMBERS = {
   "float time",
   "float deltaTime",
   "float near",
-  "float far",
+  "float far", -- at most FARTHEST
   "float isOrthographic",
   "float exposure",
+  "float brightest", -- the most that the framebuffer holds: a GPU may store more as infinity
   "float environmentIntensity",
   "int clippingPlanes", -- the address of the renderer's
 }

@@ -16,6 +16,9 @@ local SLICES, MAX_SAMPLES, TILE = 3, 256, 4
 -- far from its plane a neighbour may be and still be averaged with it.
 local LIFT, SAME_SURFACE = 0.0005, 0.02
 
+-- Beyond it, products of positions would overflow. The background lies there under an infinite far plane.
+local FARTHEST = 1e18
+
 --- The surfaces that a depth texture shows.
 ---@class ms.Surfaces
 ---@field depth ms.Node
@@ -31,7 +34,7 @@ function Surfaces:snap(uv)
 end
 
 function Surfaces:position(uv)
-  return self.lens:position(uv, self.lens:viewZ(self.depth:sample(uv).x))
+  return self.lens:position(uv, N.max(self.lens:viewZ(self.depth:sample(uv).x), -FARTHEST))
 end
 
 --- From one texel to the next, on the side that is more surely the same surface.

@@ -59,7 +59,7 @@ function cubeFaces.sample(sampler, direction, level)
   return primitives.call("vec4", SAMPLE_LEVEL, { sampler, direction, N.float(level) }).rgb
 end
 
-local layout, framebuffer = ffi.new("ms_target_layout"), {}
+local layout, framebuffer = ffi.new("ms_target_layout"), { formats = {} }
 
 local function drawFace(drawer, face)
   layout.face, basis.value = face - 1, BASES[face]
@@ -81,7 +81,7 @@ function cubeFaces.draw(drawer, cube, level)
     drawer:draw()
     return
   end
-  framebuffer.width = cube._width / 2 ^ level
+  framebuffer.width, framebuffer.formats[1] = cube._width / 2 ^ level, cube._format
   framebuffer.height, layout.colors[0], layout.level = framebuffer.width, cube._handle, level
   for face = 1, #BASES do
     drawFace(drawer, face)

@@ -48,6 +48,7 @@ end
 
 local function readyLinear()
   local width, height = display.size()
+  linear:setColor(1, settings.lightFormat())
   return linear:fit(width, height, settings.samples)
 end
 

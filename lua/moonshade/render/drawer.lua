@@ -14,6 +14,7 @@ local native = require("moonshade.native")
 local pacing = require("moonshade.render.pacing")
 local sceneState = require("moonshade.render.scene_state")
 local settings = require("moonshade.render.settings")
+local texels = require("moonshade.resources.texels")
 local tile = require("moonshade.render.tile")
 local traits = require("moonshade.scene.traits")
 local vertexLayout = require("moonshade.resources.vertex_layout")
@@ -80,7 +81,10 @@ function Drawer:fillUniforms(width, height)
   uniforms.screenSize[0], uniforms.screenSize[1] = width, height
   uniforms.mouse[0], uniforms.mouse[1] = frame.mouseX, frame.mouseY
   uniforms.time, uniforms.deltaTime, uniforms.exposure = frame.time, frame.deltaTime, settings.toneMappingExposure
-  uniforms.near, uniforms.far, uniforms.isOrthographic = range.near, range.far, self.projection[11] == 0 and 1 or 0
+  uniforms.near, uniforms.far = range.near, math.min(range.far, viewBlock.FARTHEST)
+  uniforms.isOrthographic = self.projection[11] == 0 and 1 or 0
+  local formats = self.framebuffer and self.framebuffer.formats
+  uniforms.brightest = formats and formats[1] == "rgba32f" and math.huge or texels.HALF_MAX
   sceneState.fillUniforms(uniforms, self.root)
 end
 

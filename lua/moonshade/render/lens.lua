@@ -6,6 +6,9 @@ local ffi = require("ffi")
 local job = require("moonshade.render.job")
 local primitives = require("moonshade.nodes.primitives")
 local settings = require("moonshade.render.settings")
+local viewBlock = require("moonshade.nodes.view_block")
+
+require("moonshade.nodes.derived")
 
 ---@class ms.Lens: ms.Stage
 ---@field owner { camera: ms.Camera }
@@ -42,7 +45,8 @@ function Lens:run()
   local camera = Camera.kind.check(self.owner.camera, self.label)
   local isOrthographic = camera.isOrthographicCamera
   local isLogarithmic = settings.logarithmicDepthBuffer and not isOrthographic
-  set(self.uniforms.range, camera.near, camera.far, isOrthographic and 1 or 0, isLogarithmic and 1 or 0)
+  local far = math.min(camera.far, viewBlock.FARTHEST)
+  set(self.uniforms.range, camera.near, far, isOrthographic and 1 or 0, isLogarithmic and 1 or 0)
   Camera.writeProjection(camera, job.width / job.height, projection)
   local across, up = 1 / projection[0], 1 / projection[5]
   set(self.uniforms.frustum, across, up, -projection[12] * across, -projection[13] * up)
@@ -53,8 +57,9 @@ end
 ---@return ms.Node
 function Lens:viewZ(depth)
   local near, far = self.range.x, self.range.y
-  local perspective = near * far / N.mix(far, near, depth)
-  local distance = N.select(self.range.w:greaterThan(0), near * N.pow(far / near, depth), perspective)
+  local perspective, logarithmic =
+    -N.perspectiveDepthToViewZ(depth, near, far), N.exp2(N.mix(N.log2(near), N.log2(far), depth))
+  local distance = N.select(self.range.w:greaterThan(0), logarithmic, perspective)
   return N.uniformFlow(-N.select(self.range.z:greaterThan(0), N.mix(near, far, depth), distance))
 end
 

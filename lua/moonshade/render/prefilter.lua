@@ -8,6 +8,7 @@ local screen = require("moonshade.render.screen")
 local stock = require("moonshade.resources.stock")
 local textures = require("moonshade.nodes.textures")
 local uniforms = require("moonshade.nodes.uniforms")
+local view = require("moonshade.nodes.view_block").nodes
 local C = require("moonshade.native").C
 
 local prefilter = {}
@@ -16,7 +17,8 @@ local prefilter = {}
 local SMALLEST, LARGEST, LAST_SIDE = 256, 1024, 8
 -- For a texture that is known to have no small, bright lamps.
 local SMALLEST_IF_SOFT, SAMPLE_SHARE_IF_SOFT = 128, 0.25
-local HALF_MAX = 65504
+-- Leaves floats room for the weighted sum of a lobe's samples.
+local BRIGHTEST = 1e30
 local MAX_SAMPLES = 1024
 -- Samples overlap a little, which hides the pattern that they lie in.
 local LEVEL_BIAS = 0.5
@@ -38,7 +40,7 @@ local function roughnessAt(share)
 end
 
 local function finite(color)
-  return N.vec4(N.clamp(N.select(color:equal(color), color, N.vec3(0)), 0, HALF_MAX), 1)
+  return N.vec4(N.clamp(N.select(color:equal(color), color, N.vec3(0)), 0, N.min(view.brightest, BRIGHTEST)), 1)
 end
 
 --- Four samples in a texel, so that a small sun keeps its energy.
@@ -72,9 +74,11 @@ local function newCopier(isCube)
   }
 end
 
-local function fit(cube, side, levels)
-  if cube._width ~= side then
-    Texture.allocate(cube, side, side, "rgba16f", levels)
+--- A cube has the range of what it is made from.
+local function fit(cube, source, side, levels)
+  local format = source._format == "rgba32f" and "rgba32f" or "rgba16f"
+  if cube._width ~= side or cube._format ~= format then
+    Texture.allocate(cube, side, side, format, levels)
   end
 end
 
@@ -88,7 +92,7 @@ function prefilter.copy(texture, cube)
   local side = math.min(math.max(2 ^ math.floor(math.log(naturalSide, 2) + 1e-9), smallest), LARGEST)
   copiers[isCube] = copiers[isCube] or newCopier(isCube)
   local copier = copiers[isCube]
-  fit(cube, side, 0)
+  fit(cube, texture, side, 0)
   cube._isSoft = texture._isSoft
   copier.source.value, copier.level.value = texture, math.max(math.log(naturalSide / side, 2) - (isCube and 0 or 1), 0)
   cubeFaces.draw(copier.drawer, cube, 0)
@@ -163,7 +167,7 @@ local function newConvolver()
       local sample = self.samples:element(i)
       sum:addAssign(N.vec4(cubeFaces.sample(sampler, frame * sample.xyz, sample.w), 1) * N.length(sample.xyz))
     end)
-    return N.vec4(N.min(sum.rgb / sum.a, HALF_MAX), 1)
+    return N.vec4(N.min(sum.rgb / sum.a, view.brightest), 1)
   end)
   self.drawer = screen.drawer(average(), "an environment's prefilter")
   return self
@@ -183,7 +187,7 @@ end
 function prefilter.convolve(source, cube)
   local side = source._width
   local lastLevel = math.floor(math.log(side / LAST_SIDE, 2) + 0.5)
-  fit(cube, side, lastLevel + 1)
+  fit(cube, source, side, lastLevel + 1)
   for level = 0, lastLevel do
     drawAverage(source, samplesFor(level, lastLevel, source), cube, level)
   end
@@ -197,7 +201,7 @@ function prefilter.blur(source, cube, blurriness)
   local ninths = blurriness * 9
   local sigma = math.max(ninths < 1 and ninths or 2 ^ (ninths - 1), 0.01) / 64
   local side = math.min(math.max(2 ^ math.floor(math.log(8 / sigma, 2)), 32), SMALLEST)
-  fit(cube, side, 1)
+  fit(cube, source, side, 1)
   -- Filtering between the result's texels adds a blur of its own.
   local drawnSigma = math.sqrt(math.max(sigma ^ 2 - (2 / side) ^ 2 / 6, sigma ^ 2 / 4))
   drawAverage(source, bell(drawnSigma, math.min(2 ^ 21 / side ^ 2, MAX_SAMPLES), source._width), cube, 0)

@@ -2,6 +2,7 @@
 
 local clipping = require("moonshade.resources.clipping")
 local settings = require("moonshade.render.settings")
+local FARTHEST = require("moonshade.nodes.view_block").FARTHEST
 
 local sceneState = {}
 
@@ -19,9 +20,10 @@ local function fillFog(uniforms, fog)
   local color, range, tint = uniforms.fogColor, uniforms.fogRange, fog._color or WHITE
   color[0], color[1], color[2], color[3] = tint[1], tint[2], tint[3], fog.isFogExp2 and fog.density or 0
   if fog.isFogExp2 then
-    range[0], range[1] = 1e30, 2e30
+    range[0], range[1] = FARTHEST, 2 * FARTHEST
   else
-    range[0], range[1] = fog.near, math.max(fog.far, fog.near + 1e-6 * math.max(math.abs(fog.near), 1))
+    range[0], range[1] =
+      fog.near, math.max(math.min(fog.far, FARTHEST), fog.near + 1e-6 * math.max(math.abs(fog.near), 1))
   end
 end
 

@@ -2,7 +2,7 @@
 
 local N = require("moonshade.nodes.core")
 
-return {
+local settings = {
   samples = 4,
   toneMapping = "none",
   toneMappingExposure = 1,
@@ -16,3 +16,15 @@ return {
   clippingPlanes = nil,
   contextNode = N.context(),
 }
+
+-- Every curve is white by 64. Under a lower exposure than this, half floats end before that.
+local LEAST_HALF_EXPOSURE = 64 / 65504
+
+--- The format of a scene's picture before tone mapping: half floats, unless brighter light than theirs would show.
+---@return string
+function settings.lightFormat()
+  local isDimmed = settings.toneMapping ~= "none" and settings.toneMappingExposure < LEAST_HALF_EXPOSURE
+  return (settings.keepsLight or isDimmed) and "rgba32f" or "rgba16f"
+end
+
+return settings

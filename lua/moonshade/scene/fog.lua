@@ -26,7 +26,7 @@ end
 
 Fog.new = constructor("Fog", {
   near = { kind = kinds.number, default = 1, doc = "The depth where it begins." },
-  far = { kind = kinds.number, default = 1000, doc = "The depth where it hides everything." },
+  far = { kind = kinds.farDistance, default = 1000, doc = "The depth where it hides everything." },
 })
 
 Fog.newExp2 = constructor("FogExp2", {

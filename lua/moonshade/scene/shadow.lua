@@ -10,7 +10,7 @@ local FITTED = 0 / 0
 
 local function setting(member, kind, default, doc)
   local function changed(self, value)
-    self._settings[member] = value or FITTED
+    self._settings[member] = value ~= math.huge and value or FITTED
   end
   return { kind = kind, default = default, doc = doc, member = member, changed = changed }
 end
@@ -44,8 +44,8 @@ function Shadow.replace(self, values)
   end
 end
 
-local function bound(member, doc)
-  return setting(member, kinds.optional(kinds.number), nil, doc .. " Fitted while it is nil.")
+local function bound(member, doc, kind)
+  return setting(member, kinds.optional(kind or kinds.number), nil, doc .. " Fitted while it is nil.")
 end
 
 local CAMERA_FIELDS = {
@@ -54,7 +54,7 @@ local CAMERA_FIELDS = {
   bottom = bound("bottom", "Its bottom edge."),
   top = bound("top", "Its top edge."),
   near = bound("near", "Nothing nearer to the light casts a shadow."),
-  far = bound("far", "Nothing farther casts or receives one."),
+  far = bound("far", "Nothing farther casts or receives one.", kinds.farDistance),
 }
 
 local Camera = class.define("ShadowCamera", { fields = CAMERA_FIELDS })

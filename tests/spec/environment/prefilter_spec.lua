@@ -74,17 +74,17 @@ describe("pmremTexture", function()
     end
   end)
 
-  it("stays finite under a panorama that is too bright for half floats", function()
+  it("stays finite under a panorama as bright as floats go", function()
     local sky = skies.panorama(function(_, y)
       return y > 0 and 3e38 or -5, 0, 0
     end)
     for _, roughness in ipairs({ 0, 0.3, 1 }) do
       local faults, brightest = 0, 0
       overSphere(sky, roughness, function(value)
-        faults, brightest = faults + ((value >= 0 and value < 65600) and 0 or 1), math.max(brightest, value)
+        faults, brightest = faults + ((value >= 0 and value < math.huge) and 0 or 1), math.max(brightest, value)
       end)
       assert.equal(0, faults)
-      assert.is_true(brightest > 60000)
+      assert.is_true(brightest > 1e29)
     end
   end)
 

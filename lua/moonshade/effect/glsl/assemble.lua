@@ -173,7 +173,8 @@ local function fragmentMain(stage, code, subject)
   local outputs = { not output and "layout(location = 0) out vec4 ms_color;\n" or "" }
   local steps = { stage.entry and ("%s = %s();"):format(color, stage.entry) or assemble.OWN_PREFIX .. "main();" }
   if subject.view.logarithmicDepth and not subject.view.depthOnly then
-    table.insert(steps, 1, "gl_FragDepth = ms_logarithmicDepth();")
+    local offset = subject.depthOffset or { 0, 0 }
+    table.insert(steps, 1, ("gl_FragDepth = ms_logarithmicDepth(vec2(%.9g, %.9g));"):format(offset[1], offset[2]))
   end
   if subject.view.writesNormals then
     table.insert(outputs, "layout(location = 1) out vec4 ms_normal;\n")

@@ -40,8 +40,9 @@ vec3 ms_fogged(vec3 color, float depth) {
   return mix(ms_view.fogColor.rgb, color, (1.0 - ramp) * exp(-thickness * thickness));
 }]],
   ms_logarithmicDepth = [[
-float ms_logarithmicDepth() {
-  float logarithmic = log2(1.0 / (gl_FragCoord.w * ms_view.near)) / log2(ms_view.far / ms_view.near);
+float ms_logarithmicDepth(vec2 offset) {
+  float logarithmic = -log2(gl_FragCoord.w * ms_view.near) / (log2(ms_view.far) - log2(ms_view.near));
+  logarithmic += offset.x * max(abs(dFdx(logarithmic)), abs(dFdy(logarithmic))) + offset.y;
   return ms_view.isOrthographic > 0.0 ? gl_FragCoord.z : logarithmic;
 }]],
   ms_sent = [[

@@ -34,9 +34,11 @@ vec4 packDepthToRGBA(float depth) {
 }
 float unpackRGBAToDepth(vec4 bytes) { return dot(bytes, vec4(255.0 * vec3(65536, 256, 1), 1)) / 16777216.0; }
 float viewZToOrthographicDepth(float z, float near, float far) { return (-z - near) / (far - near); }
-float orthographicDepthToViewZ(float depth, float near, float far) { return -mix(near, far, depth); }
-float viewZToPerspectiveDepth(float z, float near, float far) { return far * (1.0 + near / z) / (far - near); }
-float perspectiveDepthToViewZ(float depth, float near, float far) { return -near * far / mix(far, near, depth); }]],
+float orthographicDepthToViewZ(float depth, float near, float far) { return -mix(near, min(far, 1e30), depth); }
+float viewZToPerspectiveDepth(float z, float near, float far) { return (1.0 + near / z) / (1.0 - near / far); }
+float perspectiveDepthToViewZ(float depth, float near, float far) {
+  return -1.0 / max((1.0 - depth) / near + depth / far, 1e-30);
+}]],
 
   uv_pars_vertex = "#ifdef USE_UV\nout vec2 vUv;\n#endif",
   uv_vertex = "#ifdef USE_UV\nvUv = uv;\n#endif",
