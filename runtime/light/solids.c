@@ -13,9 +13,9 @@ static solid solid_of(const ms_object *object, const ms_bounds *bounds) {
   made.is_unbounded = made.casts && object->flags & MS_OBJECT_NEVER_CULLED;
   for (int i = 0; i < 3; i++) {
     middle[i] = (bounds->min[i] + bounds->max[i]) / 2;
-    made.half_axes[i] = vector_scale(vector_column(object->world, i), bounds->max[i] - middle[i]);
+    made.half_axes[i] = vector_scale(vector_column(object_space(object), i), bounds->max[i] - middle[i]);
   }
-  transform_point(object->world, middle, center);
+  transform_point(object_space(object), middle, center);
   made.center = (vector){center[0], center[1], center[2]};
   return made;
 }
@@ -36,7 +36,7 @@ void solids_survey(ms_light_set *set, bool casters_stray) {
       continue;
     }
     solid made = solid_of(object, bounds);
-    made.margin = made.casts && casters_stray ? STRAYING * bounds->radius * object->world_scale : 0;
+    made.margin = made.casts && casters_stray ? STRAYING * bounds->radius * object_space_scale(object) : 0;
     if (isfinite(vector_dot(made.center, made.center) + reach_along(&made, (vector){1, 1, 1}))) {
       ARRAY_PUSH(set->solids, made);
     }

@@ -35,8 +35,9 @@ typedef struct ms_view {
   uint32_t uniforms_size;
 } ms_view;
 
-// Added to an object's traits in a selector, when something above it clips.
-enum { MS_TRAIT_CLIPPED = 0x8000 };
+// Added to an object's traits in a selector: when something above it clips, and when only some of its instances or
+// bones mirror it.
+enum { MS_TRAIT_CLIPPED = 0x8000, MS_TRAIT_TWO_HANDED = 0x4000 };
 
 typedef struct ms_miss {
   ms_selector selector;

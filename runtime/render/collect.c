@@ -19,6 +19,7 @@ typedef struct collector {
   uint32_t rank;
   uint16_t traits;
   uint8_t flags;
+  const object_hands *hands;  // if they are mixed
   const outline_entry *model; // the last entry, if it was a plain object that made one item
 } collector;
 
@@ -147,6 +148,25 @@ static inline void add_item(const collector *self, draw_kind kind, const ms_pass
   ARRAY_PUSH(list->items, item);
 }
 
+static void add_runs(const collector *self, draw_kind kind, const ms_pass *pass, const binding *bound) {
+  const hand_runs *runs = kind.queue == QUEUE_FREE ? &self->hands->fewest : &self->hands->in_order;
+  collector each = *self;
+  for (size_t i = 0; i < runs->count; i++) {
+    each.item.data = runs->items[i].address;
+    each.item.repetitions = runs->items[i].count;
+    kind.flags = self->flags ^ (runs->items[i].mirrored ? DRAW_MIRRORED : 0U);
+    add_item(&each, kind, pass, bound);
+  }
+}
+
+static inline void add_side(const collector *self, draw_kind kind, const ms_pass *pass, const binding *bound) {
+  if (self->hands) {
+    add_runs(self, kind, pass, bound);
+  } else {
+    add_item(self, kind, pass, bound);
+  }
+}
+
 // A later pass follows the earlier ones wherever they are drawn, so only a stencil makes its order matter.
 static draw_queue queue_of(const ms_state *state, uint32_t pass_index, draw_queue earlier) {
   if (state->transparent || earlier == QUEUE_TRANSPARENT) {
@@ -186,10 +206,10 @@ static void add_part(const collector *self, const ms_part *part, const ms_materi
     kind.side = bound->state.side;
     if (bound->state.back_side_first && !is_flat(&geometry->bounds)) {
       kind.side = MS_SIDE_BACK;
-      add_item(self, kind, pass, bound);
+      add_side(self, kind, pass, bound);
       kind.side = MS_SIDE_FRONT;
     }
-    add_item(self, kind, pass, bound);
+    add_side(self, kind, pass, bound);
   }
 }
 
@@ -198,12 +218,12 @@ INLINE bool is_in_view(collector *self, const float center[3], float radius) {
   const ms_object *object = self->item.object;
   const frustum *seen = &self->list->frustum;
   double world[3];
-  transform_point(object->world, center, world);
+  transform_point(object_space(object), center, world);
   float from_eye[3] = {(float)(world[0] - seen->eye[0]), (float)(world[1] - seen->eye[1]),
                        (float)(world[2] - seen->eye[2])};
   self->item.depth = from_eye[0] * seen->forward[0] + from_eye[1] * seen->forward[1] + from_eye[2] * seen->forward[2];
-  bool is_culled =
-      !(object->flags & MS_OBJECT_NEVER_CULLED) && !frustum_touches(seen, from_eye, radius * object->world_scale);
+  bool is_culled = !(object->flags & MS_OBJECT_NEVER_CULLED) &&
+                   !frustum_touches(seen, from_eye, radius * object_space_scale(object));
   return self->view->finds_everything || (isfinite(self->item.depth) && !is_culled);
 }
 
@@ -248,9 +268,20 @@ static bool add_detailed(collector *self, ms_object *object) {
     return true;
   }
   self->item.data = detail->header ? detail->header->address : 0;
-  self->flags |= detail->is_repeated ? DRAW_REPEATED : 0;
+  self->item.repetitions = detail->count;
   const ms_bounds *bounds = object_bounds(object);
-  return !is_in_view(self, bounds->center, bounds->radius) || add_parts(self);
+  if (!is_in_view(self, bounds->center, bounds->radius)) {
+    return true;
+  }
+  self->flags = detail->has_own_space ? DRAW_OWN_SPACE : self->flags;
+  self->flags |= detail->is_repeated ? DRAW_REPEATED : 0;
+  if (!hands_are_mixed(&detail->hands)) {
+    self->flags ^= hands_mirror(&detail->hands) ? DRAW_MIRRORED : 0U;
+    return add_parts(self);
+  }
+  self->hands = &detail->hands;
+  self->traits |= MS_TRAIT_TWO_HANDED;
+  return hands_find_runs(object) && add_parts(self);
 }
 
 // Crowds of objects that differ only in where they are make up most large scenes.
@@ -268,7 +299,7 @@ INLINE void add_like_last(collector *self, const ms_object *object) {
   self->item.object = object;
   if (is_in_view(self, object->geometry->bounds.center, object->geometry->bounds.radius)) {
     const draw_item *last = &list->items.items[list->items.count - 1];
-    draw_item item = {object, last->values, last->data, last->clipping, last->group, self->item.depth};
+    draw_item item = {object, last->values, last->data, last->clipping, last->group, self->item.depth, 0};
     ARRAY_PUSH(list->items, item);
   }
 }
@@ -280,6 +311,7 @@ static bool add_object(collector *self, const outline_entry *entry) {
   self->rank = entry->rank;
   self->traits = object->traits | (entry->clipping ? MS_TRAIT_CLIPPED : 0);
   self->flags = object->mirrored ? DRAW_MIRRORED : 0;
+  self->hands = NULL;
   self->model = NULL;
   if (object->detail) {
     return add_detailed(self, object);

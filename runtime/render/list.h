@@ -15,7 +15,8 @@ typedef enum draw_queue {
 
 typedef enum draw_flag {
   DRAW_MIRRORED = 1,
-  DRAW_REPEATED = 2, // the object has instances of its own, so it cannot be one
+  DRAW_REPEATED = 2,  // the object has instances of its own, so it cannot be one
+  DRAW_OWN_SPACE = 4, // it is not drawn through its world matrix
 } draw_flag;
 
 // Items that agree in all of this can be instances of one draw. It is hashed as bytes, so it has no padding.
@@ -43,6 +44,7 @@ typedef struct draw_item {
   uint32_t values, data, clipping; // addresses
   uint32_t group;
   float depth;
+  uint32_t repetitions; // with DRAW_REPEATED
 } draw_item;
 
 typedef struct __attribute__((packed, aligned(4))) sort_entry {

@@ -10,9 +10,10 @@ enum {
 };
 
 INLINE void write_record(gpu_record *record, const draw_item *item, const draw_kind *kind, const double origin[3]) {
+  const double *world = kind->flags & DRAW_OWN_SPACE ? item->object->detail->space : item->object->world;
 #pragma GCC unroll 3
   for (size_t row = 0; row < 3; row++) {
-    double4 placed = *(const double4 *)(item->object->world + row * 4) - (double4){0, 0, 0, origin[row]};
+    double4 placed = *(const double4 *)(world + row * 4) - (double4){0, 0, 0, origin[row]};
     *(float4 *)record->world[row] = __builtin_convertvector(placed, float4);
   }
   record->values = item->values;
@@ -94,7 +95,7 @@ static void count_repetitions(ms_draw_list *list) {
   for (size_t i = 0; i < list->commands.count; i++) {
     const draw_item *item = list_item_at(list, list->commands.items[i].first_record);
     if (list->groups.items[item->group].kind.flags & DRAW_REPEATED) {
-      list->commands.items[i].instance_count = item->object->detail->count;
+      list->commands.items[i].instance_count = item->repetitions;
     }
   }
 }

@@ -59,8 +59,8 @@ static void place_groups(ms_draw_list *list) {
     uint64_t key = group->kind.pass_index;
     key = key << 16U | ordinal_of(&programs, (uintptr_t)group->binding->variant->program, 1U << 16U);
     key = key << 24U | ordinal_of(&setups, group->kind.setup, 1U << 24U);
-    key = key << 14U | ordinal_of(&layouts, group->kind.geometry->layout, 1U << 14U);
-    ARRAY_PUSH(order, (sort_entry){key << 2U | group->kind.flags, i});
+    key = key << 13U | ordinal_of(&layouts, group->kind.geometry->layout, 1U << 13U);
+    ARRAY_PUSH(order, (sort_entry){key << 3U | group->kind.flags, i});
   }
   sort_entries(order.items, order.count);
   for (uint32_t i = 0; i < order.count; i++) {

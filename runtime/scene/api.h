@@ -100,8 +100,9 @@ void ms_object_set_reach(ms_object *object, float reach);
 // Each bone's `rest` matrix, of three rows, takes a vertex into the bone's space. `rows` receives a matrix a bone,
 // within the object's space. With no bones the object is no longer skinned.
 void ms_object_set_skin(ms_object *object, ms_object **bones, const double *rest, uint32_t count, ms_rows *rows);
-// Brings the bones' rows up to date, as drawing does.
-void ms_object_pose(ms_object *object);
+// Brings the bones' rows up to date, as drawing does, and gives the matrix that the posed vertices are drawn through.
+// That is its world matrix, unless it is skinned and its own scale flattens it.
+const double *ms_object_pose(ms_object *object);
 
 // Makes the object clip all below it, or with NULL stops that. The draw list writes the address of the next such
 // object above it to the row's last word, or -1.

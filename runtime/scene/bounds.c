@@ -9,12 +9,10 @@ static placed_sphere place_sphere(const ms_rows *rows, uint32_t row, const ms_bo
   double center[3];
   rows_get_matrix(rows, row, m);
   transform_point(m, bounds->center, center);
-  double determinant =
-      m[0] * (m[5] * m[10] - m[6] * m[9]) - m[1] * (m[4] * m[10] - m[6] * m[8]) + m[2] * (m[4] * m[9] - m[5] * m[8]);
   return (placed_sphere){
       .center = {(float)center[0], (float)center[1], (float)center[2]},
       .radius = bounds->radius * (float)transform_stretch(m),
-      .mirrored = determinant < 0,
+      .mirrored = transform_determinant(m) < 0,
   };
 }
 
@@ -45,12 +43,16 @@ static ms_bounds with_sphere(ms_bounds box) {
   return box;
 }
 
-// Around the copies of `bounds` that a run of matrices makes.
-static ms_bounds around_copies(const ms_bounds *bounds, const ms_rows *matrices, size_t count) {
+// Around the copies of `bounds` that the instances make. It notes their hands on the way.
+static ms_bounds around_instances(object_detail *detail, const ms_bounds *bounds) {
   ms_bounds box = NOTHING;
-  for (uint32_t i = 0; i < count; i++) {
-    enclose(&box, place_sphere(matrices, i * MS_INSTANCE_ROWS, bounds));
+  uint8_t hands = 0;
+  for (uint32_t i = 0; i < detail->count; i++) {
+    placed_sphere sphere = place_sphere(detail->matrices, i * MS_INSTANCE_ROWS, bounds);
+    enclose(&box, sphere);
+    hands |= hand_of(sphere.mirrored);
   }
+  detail->hands.of_instances = hands;
   return with_sphere(box);
 }
 
@@ -83,14 +85,14 @@ static ms_bounds around_members(const object_detail *detail) {
   return with_sphere(box);
 }
 
-static ms_bounds deformed(const object_detail *detail, ms_bounds bounds) {
+static ms_bounds deformed(object_detail *detail, ms_bounds bounds) {
   glm_vec3_subs(bounds.min, detail->reach, bounds.min);
   glm_vec3_adds(bounds.max, detail->reach, bounds.max);
   bounds.radius += detail->reach;
   if (detail->bones.count > 0) {
     bounds = around_bones(&bounds, detail->bone_rows, detail->bones.count);
   }
-  return detail->matrices ? around_copies(&bounds, detail->matrices, detail->count) : bounds;
+  return detail->matrices ? around_instances(detail, &bounds) : bounds;
 }
 
 static bool same_bounds(const ms_bounds *a, const ms_bounds *b) {
@@ -107,11 +109,12 @@ const ms_bounds *object_bounds(ms_object *object) {
     detail->bounds = around_members(detail);
     return &detail->bounds;
   }
-  ms_object_pose(object);
+  skin_update(object);
   if (!detail->bounds_are_current || !same_bounds(&detail->bounds_source, &object->geometry->bounds)) {
     detail->bounds_source = object->geometry->bounds;
     detail->bounds = deformed(detail, detail->bounds_source);
     detail->bounds_are_current = true;
+    detail->hands.has_current_runs = false;
   }
   return &detail->bounds;
 }

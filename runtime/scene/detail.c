@@ -20,6 +20,7 @@ void detail_free(ms_object *object) {
   }
   ARRAY_FREE(detail->members);
   ARRAY_FREE(detail->bones);
+  hands_free(&detail->hands);
   resource_release(detail->header);
   resource_release(detail->clipping);
   resource_release(detail->matrices);

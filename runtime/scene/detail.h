@@ -2,12 +2,14 @@
 #pragma once
 
 #include "gpu/geometry.h"
+#include "scene/hands.h"
 #include "scene/object.h"
 #include "scene/rows.h"
 
 typedef struct skin_bone {
   ms_object *object;
   double rest[12];
+  bool rest_mirrors;
 } skin_bone;
 
 typedef struct object_detail {
@@ -20,6 +22,11 @@ typedef struct object_detail {
   ARRAY(skin_bone) bones;
   ms_rows *bone_rows;
   uint64_t pose_version; // the sum of the world versions that the bones' rows were computed from
+  // Bones are relative to the object's world matrix. Where that has no inverse to speak of, `space` takes its place.
+  bool has_own_space;
+  double space[12];
+
+  object_hands hands;
 
   float reach;
   ms_bounds bounds, bounds_source; // its own, and the geometry's that they were found from
@@ -31,9 +38,22 @@ typedef struct placed_sphere {
   bool mirrored;
 } placed_sphere;
 
+// From the space that the object is drawn in, which object_bounds is in too, to the world.
+static inline const double *object_space(const ms_object *object) {
+  return object->detail && object->detail->has_own_space ? object->detail->space : object->world;
+}
+
+// That matrix lengthens nothing by more.
+static inline float object_space_scale(const ms_object *object) {
+  return object->detail && object->detail->has_own_space ? 1 : object->world_scale;
+}
+
 // Makes the object's detail if it has none.
 object_detail *detail_of(ms_object *object);
 void detail_free(ms_object *object);
+
+// Brings the bones' rows up to date, if it has any.
+void skin_update(ms_object *object);
 
 // In the object's space. The member has a geometry.
 placed_sphere detail_member_sphere(const object_detail *detail, uint32_t index);

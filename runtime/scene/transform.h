@@ -16,6 +16,10 @@ enum { TRANSFORM_BLOCK = 32 };
 // Brings at most a block of objects up to date. Each one's parent is so already, or comes before it.
 void transform_update(ms_object *const *objects, size_t count);
 
+static inline double transform_determinant(const double m[12]) {
+  return m[0] * (m[5] * m[10] - m[6] * m[9]) - m[1] * (m[4] * m[10] - m[6] * m[8]) + m[2] * (m[4] * m[9] - m[5] * m[8]);
+}
+
 INLINE void transform_point(const double world[12], const float point[3], double result[3]) {
 #pragma GCC unroll 3
   for (size_t i = 0; i < 3; i++) {

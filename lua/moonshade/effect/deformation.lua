@@ -6,6 +6,7 @@ local inputs = require("moonshade.nodes.inputs")
 local matrices = require("moonshade.nodes.matrices")
 local objectData = require("moonshade.nodes.object_data")
 local primitives = require("moonshade.nodes.primitives")
+local vertexLayout = require("moonshade.resources.vertex_layout")
 
 local deformation = {}
 
@@ -32,8 +33,13 @@ local function morph(builder, traits)
   end
   for column, name in ipairs(names) do
     local offset = morphOffset(column - 1, #names, traits.instanceMorphs and objectData.instance or N.int(0))
+    local uvSet = name:match("^uv(%d?)$")
     if name == "color" then
-      builder:define(attributes.vertexColor, N.varying(attributes.vertexColor + offset, "morphedColor"))
+      local color = attributes.vertexColor + offset
+      builder:define(attributes.vertexColor, N.varying(traits.clampsColors and N.clamp(color) or color, "morphedColor"))
+    elseif uvSet then
+      local uv = N.uv(tonumber(uvSet))
+      builder:define(uv, N.varying(uv + offset.xy, "morphed_" .. name))
     else
       builder:define(inputs[name], inputs[name] + offset.xyz)
     end
@@ -48,30 +54,41 @@ local function transform(builder, rows)
   builder:define(inputs.position, times(N.vec4(inputs.position, 1)))
   builder:define(inputs.normal, inputs.unit(matrices.normalThrough(rows, inputs.normal)))
   builder:define(inputs.tangent, times(N.vec4(inputs.tangent, 0)))
+  builder:define(inputs.bitangentSign, inputs.bitangentSign * matrices.handOf(rows))
+  builder:define(inputs.placement, N.transpose(N.mat3(rows[1].xyz, rows[2].xyz, rows[3].xyz)) * inputs.placement)
 end
 
 local function matrixAt(address)
   return { row(address), row(address + 1), row(address + 2) }
 end
 
+local function flat(value, name)
+  return primitives.varying(value, name, true)
+end
+
+local discardIf = N.Fn(function(condition)
+  N.Discard(condition)
+end)
+
 local function skin(builder)
-  local indices, weights = attributes.find(builder, "skinIndex"), attributes.find(builder, "skinWeight")
-  if not (indices and weights) then
+  local sets, blended = vertexLayout.jointSets(builder.subject.attributes), { 0, 0, 0 }
+  if #sets == 0 then
     builder:fail(nil, "a SkinnedMesh's geometry needs skinIndex and skinWeight")
   end
-  ---@cast weights ms.Node
-  local addresses = word(HEADER.bones) + N.clamp(N.ivec4(indices), 0, word(HEADER.boneCount) - 1) * 3
-  local blended = { 0, 0, 0 }
-  for influence = 0, 3 do
-    for i, boneRow in ipairs(matrixAt(addresses:element(influence))) do
-      blended[i] = blended[i] + boneRow * weights:element(influence)
+  for _, set in ipairs(sets) do
+    local indices, weights = N.attribute(set.indices, "vec4"), N.attribute(set.weights, "vec4")
+    local addresses = word(HEADER.bones) + N.clamp(N.ivec4(indices), 0, word(HEADER.boneCount) - 1) * 3
+    for influence = 0, 3 do
+      for i, boneRow in ipairs(matrixAt(addresses:element(influence))) do
+        blended[i] = blended[i] + boneRow * weights:element(influence)
+      end
     end
   end
   transform(builder, blended)
-end
-
-local function flat(value, name)
-  return primitives.varying(value, name, true)
+  -- Where only some bones mirror, the mesh is drawn with each winding, and a triangle shows under its own.
+  if builder.subject.traits.twoHanded then
+    builder:lower(discardIf(flat(matrices.handOf(blended) * objectData.wantedBoneSign(), "hand"):lessThan(0)))
+  end
 end
 
 --- Redefines the vertex inputs for the subject's morph targets and bones, and says which instance is being drawn.

@@ -19,13 +19,20 @@ local function lobeOf(along, across, alphaAlong, alphaAcross)
   end
 end
 
-local function apply(base, slots)
-  require("moonshade.nodes.mapping")
+--- As in glTF, a direction that no map gives is relative to the normal map's frame.
+local function frameOf(subject)
+  local p, uses = subject.p, subject.uses
+  local map = uses.anisotropyMap and p.anisotropyMap or uses.normalMap and p.normalMap
+  return require("moonshade.nodes.tangent_frame").of(map and N.texture(map) or nil)
+end
+
+local function apply(base, slots, builder)
+  local frame = frameOf(builder.subject)
   local length, surface = N.length(slots.anisotropy), base.surface
   local heading = N.select(length:greaterThan(0), inputs.unit(slots.anisotropy), N.vec2(1, 0))
   local strength, alpha = N.min(length, 1), base.roughness ^ 2
-  local along = N.tangentView * heading.x + N.bitangentView * heading.y
-  local across = N.bitangentView * heading.x - N.tangentView * heading.y
+  local along = frame.tangent * heading.x + frame.bitangent * heading.y
+  local across = frame.bitangent * heading.x - frame.tangent * heading.y
   base.lobe = lobeOf(along, across, N.mix(alpha, 1, strength * strength), alpha)
   -- One look-up stands for the stretched lobe, about a bent normal (McAuley 2015, "Rendering the World of Far Cry 4").
   local bent = inputs.unit(N.cross(N.cross(across, surface.view), across))

@@ -4,6 +4,7 @@ local N = require("moonshade.nodes.core")
 local common = require("moonshade.materials.common")
 local inputs = require("moonshade.nodes.inputs")
 local kinds = require("moonshade.base.kinds")
+local matrices = require("moonshade.nodes.matrices")
 local primitives = require("moonshade.nodes.primitives")
 
 local maps = {}
@@ -12,11 +13,21 @@ local function mapping()
   return require("moonshade.nodes.mapping")
 end
 
+--- A normal in the geometry's space goes through bones and an instance's matrix, as the geometry's own do.
+local function placed(normal)
+  local rows = {}
+  for i = 1, 3 do
+    rows[i] = primitives.varying(N.transpose(inputs.placement):element(i - 1), "placement" .. i)
+  end
+  return matrices.normalThrough(rows, normal)
+end
+
 local function mappedNormal(p)
   local texel = N.texture(p.normalMap)
   return primitives.late("vec3", function(builder)
     if builder.subject.options.normalMapType == "object" then
-      return N.transformNormalToView(texel.rgb * 2 - 1) * inputs.facing
+      local normal = texel.rgb * 2 - 1
+      return N.transformNormalToView(inputs.isPlaced(builder) and placed(normal) or normal) * inputs.facing
     end
     return mapping().normalMap(texel, p.normalScale)
   end, true)

@@ -6,6 +6,7 @@ local common = require("moonshade.materials.common")
 local inputs = require("moonshade.nodes.inputs")
 local links = require("moonshade.base.links")
 local metallic = require("moonshade.materials.metallic")
+local primitives = require("moonshade.nodes.primitives")
 local view = require("moonshade.nodes.view_block").nodes
 
 --- One mip level through a cubic B-spline, which hides its texels, in four bilinear samples (Sigg and Hadwiger 2005,
@@ -27,10 +28,13 @@ end
 
 local viewRotation = N.mat3(N.cameraViewMatrix)
 
---- From where light enters the volume to this point, in the view. The thickness is in the object's units.
+local toWorld = primitives.late("mat3", function(builder)
+  return inputs.isPlaced(builder) and N.mat3(N.modelWorldMatrix) * inputs.placement or N.mat3(N.modelWorldMatrix)
+end)
+local scale = N.varying(N.vec3(toWorld:element(0):length(), toWorld:element(1):length(), toWorld:element(2):length()))
+
+--- From where light enters the volume to this point, in the view. The thickness is in the geometry's units.
 local function pathInside(normal, ior, thickness)
-  local matrix = N.mat3(N.modelWorldMatrix)
-  local scale = N.varying(N.vec3(matrix:element(0):length(), matrix:element(1):length(), matrix:element(2):length()))
   local direction = N.refract(inputs.unit(N.positionView), normal, 1 / ior)
   return viewRotation * ((direction * viewRotation) * scale * thickness)
 end
@@ -88,7 +92,7 @@ return {
   properties = {
     transmission = { value = 0, isSwitch = true, doc = "The share of light that passes through, from 0 to 1." },
     transmissionMap = common.map("Its red channel multiplies transmission.", true),
-    thickness = { value = 0, doc = "Of its volume, in the object's units; 0 is a thin wall, which bends nothing." },
+    thickness = { value = 0, doc = "Of its volume, in the geometry's units; 0 is a thin wall, which bends nothing." },
     thicknessMap = common.map("Its green channel multiplies thickness.", true),
     attenuationColor = { value = "white", doc = "What white light becomes after attenuationDistance." },
     attenuationDistance = { value = math.huge, doc = "In the world's units." },

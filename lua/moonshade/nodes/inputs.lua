@@ -33,6 +33,20 @@ end)
 inputs.position, inputs.normal, inputs.tangent =
   redefinable(N.positionGeometry), redefinable(N.normalGeometry), redefinable(N.tangentGeometry.xyz)
 
+--- The tangent's w, which a bone or an instance that mirrors turns over. For vertices only.
+inputs.bitangentSign = redefinable(N.tangentGeometry.w)
+
+--- From the geometry's space to the object's, as bones and instances turn and scale it. For vertices only.
+inputs.placement = redefinable(N.mat3(1))
+
+--- Whether that may be anything but the identity.
+---@param builder ms.Builder
+---@return boolean
+function inputs.isPlaced(builder)
+  local traits = builder.subject.traits
+  return traits.skinned or traits.instanced or traits.batched or false
+end
+
 export(
   "positionLocal",
   "The position in the object's space, after all that moves vertices.",

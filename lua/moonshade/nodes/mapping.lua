@@ -5,6 +5,7 @@ local builtin = require("moonshade.nodes.builtin")
 local inputs = require("moonshade.nodes.inputs")
 local primitives = require("moonshade.nodes.primitives")
 local registry = require("moonshade.nodes.registry")
+local tangentFrame = require("moonshade.nodes.tangent_frame")
 local textures = require("moonshade.nodes.textures")
 local values = require("moonshade.nodes.values")
 
@@ -18,45 +19,17 @@ local function asData(value)
   return N.context(value, AS_DATA)
 end
 
---- The directions in which u and v grow, from the changes across a pixel (Schüler 2013, "Followup: Normal Mapping
---- Without Precomputed Tangents"). The longer has length 1.
-local function frameFromDerivatives(uv)
-  local acrossX, acrossY = N.cross(N.dFdy(N.positionView), N.normalView), N.cross(N.normalView, N.dFdx(N.positionView))
-  local dx, dy = N.dFdx(uv), N.dFdy(uv)
-  local tangent, bitangent = acrossX * dx.x + acrossY * dy.x, acrossX * dx.y + acrossY * dy.y
-  local scale = N.inversesqrt(N.max(N.dot(tangent, tangent), N.dot(bitangent, bitangent), 1e-36))
-  return { tangent = tangent * scale, bitangent = bitangent * scale }
-end
-
-local function frameFromAttribute()
-  local tangent = unit(primitives.varying(N.mat3(N.modelViewMatrix) * N.tangentLocal, "tangentView"))
-  return { tangent = tangent, bitangent = unit(N.cross(N.normalView, tangent * inputs.facing) * N.tangentGeometry.w) }
-end
-
-local function frameAxis(axis)
-  return late("vec3", function(builder)
-    local attributes = builder.subject.attributes
-    local frame = (attributes.tangent or builder.stage == "vertex") and frameFromAttribute()
-      or frameFromDerivatives(N.uv(not attributes.uv and attributes.uv1 and 1 or 0))
-    -- The whole frame turns over with the normal, so that a bump on the front is a dent on the back.
-    return frame[axis] * inputs.facing
-  end)
-end
-
+local ownFrame = tangentFrame.of()
 local viewRotation = N.mat3(N.cameraViewMatrix)
 
-export(
-  "tangentView",
-  "The direction in the view in which u grows, from tangents or else from uv.",
-  frameAxis("tangent")
-)
-export("bitangentView", "The direction in the view in which v grows.", frameAxis("bitangent"))
+export("tangentView", "The direction in the view in which u grows, from tangents or else from uv.", ownFrame.tangent)
+export("bitangentView", "The direction in the view in which v grows.", ownFrame.bitangent)
 export("tangentWorld", "tangentView, in the world.", N.tangentView * viewRotation)
 export("bitangentWorld", "bitangentView, in the world.", N.bitangentView * viewRotation)
 export(
   "bitangentLocal",
   "The bitangent in the object's space, from the geometry's tangents.",
-  unit(N.cross(N.normalLocal, N.tangentLocal) * N.tangentGeometry.w)
+  unit(N.cross(N.normalLocal, N.tangentLocal) * primitives.varying(inputs.bitangentSign, "bitangentSign"))
 )
 export(
   "bitangentGeometry",
@@ -89,9 +62,10 @@ mapping.normalMap = registry.define("normalMap", {
   doc = "normalMap(color [, scale]): a tangent-space normal map's colour as a normal in the view, for normalNode.",
   example = "N.normalMap(N.texture(picture), N.vec2(1, -1))",
 }, function(color, scale)
-  local bent = asData(values.convert(color, "vec3", "normalMap's colour")) * 2 - 1
+  color = values.convert(color, "vec3", "normalMap's colour")
+  local bent, frame = asData(color) * 2 - 1, tangentFrame.of(color)
   local tilt = scale ~= nil and bent.xy * values.convert(scale, "vec2", "normalMap's scale") or bent.xy
-  return unit(N.tangentView * tilt.x + N.bitangentView * tilt.y + N.normalView * bent.z)
+  return unit(asData(frame.tangent) * tilt.x + asData(frame.bitangent) * tilt.y + N.normalView * bent.z)
 end)
 
 --- The height's change towards the next pixel. Textures are sampled again there, which is smoother than a derivative

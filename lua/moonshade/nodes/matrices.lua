@@ -56,14 +56,22 @@ local function cofactorsOf(matrixRows)
   return cofactors, N.dot(x, cofactors[1])
 end
 
+--- -1 if the affine matrix with these rows mirrors, and else 1.
+---@param matrixRows ms.Node[]
+---@return ms.Node
+function matrices.handOf(matrixRows)
+  local _, determinant = cofactorsOf(matrixRows)
+  return N.select(determinant:lessThan(0), -1, 1)
+end
+
 --- A normal through the affine matrix with these rows, at any length. Nothing divides, so a zero scale gives no NaN.
 ---@param matrixRows ms.Node[]
 ---@param normal ms.Node
 ---@return ms.Node
 function matrices.normalThrough(matrixRows, normal)
-  local cofactors, determinant = cofactorsOf(matrixRows)
+  local cofactors = cofactorsOf(matrixRows)
   local turned = N.vec3(N.dot(cofactors[1], normal), N.dot(cofactors[2], normal), N.dot(cofactors[3], normal))
-  return turned * N.select(determinant:lessThan(0), -1, 1)
+  return turned * matrices.handOf(matrixRows)
 end
 
 local cofactors, determinant = cofactorsOf(rows)

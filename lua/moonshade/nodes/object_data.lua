@@ -27,11 +27,30 @@ objectData.HEADER_ROWS = (objectData.HEADER.attributes + objectData.MAX_ATTRIBUT
 objectData.row = gpuTable.reader("ms_objects", C.MS_UNIT_OBJECTS, "vec4", "ms_objectRow")
 objectData.integers = gpuTable.reader("ms_objects", C.MS_UNIT_OBJECTS, "ivec4", "ms_objectIntegers")
 
+local recorded, inDraw = primitives.swizzle(interface.object, "y"), primitives.symbol("int", "gl_InstanceID")
+
+--- An object that is mirrored in part is drawn in runs of one hand, and its record points to the run's rows.
+local function throughRun(usual, inRun)
+  return primitives.late("int", function(builder)
+    return builder.subject.traits.twoHanded and inRun() or usual
+  end)
+end
+
 --- Of the header, or of a batch's member.
-objectData.address = primitives.swizzle(interface.object, "y")
+objectData.address = throughRun(recorded, function()
+  return objectData.integers(recorded).x
+end)
 
 --- Which of the object's own instances is being drawn.
-objectData.instance = primitives.symbol("int", "gl_InstanceID")
+objectData.instance = throughRun(inDraw, function()
+  return objectData.integers(recorded + inDraw).y
+end)
+
+--- In a run, the sign that the determinant of a triangle's bones must have for it to be drawn; 0 for any.
+---@return ms.Node int
+function objectData.wantedBoneSign()
+  return objectData.integers(recorded).z
+end
 
 --- A word of the header.
 ---@param word integer

@@ -137,6 +137,16 @@ function textures.lookupOf(value)
   return value._lower == lowerSample and value._data or nil
 end
 
+--- Where a 2D texture node is sampled, after the context's getUV and the texture's own transform.
+---@param value ms.Node
+---@return ms.Node
+function textures.coordinatesOf(value)
+  return primitives.late("vec2", function(builder)
+    local _, source, asData = samplerOf(builder, value._data.image)
+    return coordinatesOf(builder, value, source, asData)
+  end, true, { value })
+end
+
 local function varied(self, changes)
   for key, value in pairs(self._data) do
     changes[key] = changes[key] or value

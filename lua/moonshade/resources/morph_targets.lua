@@ -1,4 +1,4 @@
--- A geometry's morph targets: offsets from its positions, normals and colours.
+-- A geometry's morph targets: offsets from its positions, normals, tangents, colours and coordinates.
 
 local arrays = require("moonshade.resources.arrays")
 local errors = require("moonshade.base.errors")
@@ -13,16 +13,29 @@ local morphTargets = {}
 ---@field count integer
 ---@field vertexCount integer
 ---@field attributes string their names in order, with spaces between
+---@field clampsColors? boolean
 ---@field positions ffi.cdata*[] by target, if they are moved
 ---@field reaches number[] how far each target moves any vertex
 ---@field rows ffi.cdata*
 
-local ATTRIBUTES = { "position", "normal", "color" }
+local ATTRIBUTES = { "position", "normal", "tangent", "color", "uv", "uv1", "uv2", "uv3" }
 local MAX_ROWS = 2 ^ 27
 
 local LISTS = kinds.list(kinds.any)
 
-morphTargets.kind = kinds.record({ position = { kind = LISTS }, normal = { kind = LISTS }, color = { kind = LISTS } })
+local FIELDS = { clampColors = { kind = kinds.boolean, doc = "Whether morphed colours are kept from 0 to 1." } }
+for _, name in ipairs(ATTRIBUTES) do
+  FIELDS[name] = { kind = LISTS }
+end
+
+morphTargets.kind = kinds.record(FIELDS)
+
+--- How many numbers an offset has. A colour's may have a fourth.
+---@param name string
+---@return integer
+function morphTargets.sizeOf(name)
+  return name:find("^uv") and 2 or 3
+end
 
 local function reachOf(offsets, vertexCount)
   local farthest = 0
@@ -35,21 +48,27 @@ end
 local function offsetsOf(list, name, index, vertexCount)
   local label = ("Geometry.morph.%s[%d]"):format(name, index)
   local offsets, length = arrays.copy(list, "float", label, arrays.FINITE)
-  local size = name == "color" and length == vertexCount * 4 and 4 or 3
+  local size = name == "color" and length == vertexCount * 4 and 4 or morphTargets.sizeOf(name)
   if length ~= vertexCount * size then
-    errors.raise("%s has %d numbers, but position has %d vertices, which take 3 each", label, length, vertexCount)
+    errors.raise(
+      "%s has %d numbers, but position has %d vertices, which take %d each",
+      label,
+      length,
+      vertexCount,
+      size
+    )
   end
   return offsets, size
 end
 
 --- The same offsets, in plain lists.
----@param morph table<string, ffi.cdata*[]>
----@return table<string, number[][]>
+---@param morph table
+---@return table
 function morphTargets.copy(morph)
-  local copy = {}
-  for name, targets in pairs(morph) do
-    copy[name] = {}
-    for i, offsets in ipairs(targets) do
+  local copy = { clampColors = morph.clampColors }
+  for _, name in ipairs(ATTRIBUTES) do
+    copy[name] = morph[name] and {}
+    for i, offsets in ipairs(morph[name] or {}) do
       copy[name][i] = arrays.toList(offsets, (arrays.measure(offsets, "Geometry.morph")))
     end
   end
@@ -78,7 +97,7 @@ function morphTargets.new(given, vertexCount)
     errors.raise("Geometry.morph may have %d offsets in all, and has %.14g", MAX_ROWS, count * vertexCount * stride)
   end
   local targets = { count = count, vertexCount = vertexCount, attributes = table.concat(names, " ") }
-  targets.positions, targets.reaches = {}, {}
+  targets.positions, targets.reaches, targets.clampsColors = {}, {}, given.clampColors
   targets.rows = native.own(C.ms_rows_new(count * vertexCount * stride, nil))
   for column, name in ipairs(names) do
     for index, list in ipairs(given[name]) do

@@ -40,6 +40,26 @@ local function assignLocations(sizes, names)
   return attributes
 end
 
+--- The names of the attributes that hold one set of four joints.
+---@param set integer from 0
+---@return { indices: string, weights: string }
+function vertexLayout.jointSet(set)
+  local suffix = set > 0 and set or ""
+  return { indices = "skinIndex" .. suffix, weights = "skinWeight" .. suffix }
+end
+
+--- The sets of joints among some attributes.
+---@param attributes table<string, any>
+---@return { indices: string, weights: string }[]
+function vertexLayout.jointSets(attributes)
+  local sets, set = {}, vertexLayout.jointSet(0)
+  while attributes[set.indices] and attributes[set.weights] do
+    sets[#sets + 1] = set
+    set = vertexLayout.jointSet(#sets)
+  end
+  return sets
+end
+
 ---@param sizes table<string, integer> components a vertex, by attribute
 ---@return ms.VertexLayout
 function vertexLayout.of(sizes)

@@ -78,6 +78,7 @@ function morphing.reset(mesh, instanceWeights)
   end
   mesh._targets, mesh._instanceWeights = targets, instanceWeights
   traits.set(mesh, "morphs", targets and targets.attributes)
+  traits.set(mesh, "clampsColors", targets and targets.clampsColors)
   traits.set(mesh, "instanceMorphs", targets and mesh._instanceWeights ~= nil)
   polling.set(mesh, "weights", targets and update)
   setReach(mesh, 0)

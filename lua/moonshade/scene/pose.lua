@@ -3,6 +3,7 @@
 local arrays = require("moonshade.resources.arrays")
 local ffi = require("ffi")
 local objectData = require("moonshade.nodes.object_data")
+local vertexLayout = require("moonshade.resources.vertex_layout")
 local C = require("moonshade.native").C
 
 local pose = {}
@@ -34,15 +35,9 @@ local function morphed(positions, targets, weights)
   return moved or positions
 end
 
-local function skinned(positions, mesh, geometry)
-  local indices, weights = geometry._arrays.skinIndex, geometry._arrays.skinWeight
-  if not (indices and weights) then
-    return positions
-  end
-  local moved, last = arrays.new("float", geometry.vertexCount * 3, "a skinned mesh"), #mesh._skeleton._bones - 1
-  C.ms_object_pose(mesh._handle)
-  local bones = C.ms_rows_read(mesh._rows[WORDS.bones])
-  for influence = 0, geometry.vertexCount * 4 - 1 do
+local function addInfluences(moved, positions, mesh, indices, weights)
+  local bones, last = C.ms_rows_read(mesh._rows[WORDS.bones]), #mesh._skeleton._bones - 1
+  for influence = 0, weights.length - 1 do
     local at, weight = math.floor(influence / 4) * 3, weights.values[influence]
     local bone = bones + math.max(math.min(math.floor(indices.values[influence]), last), 0) * 12
     local x, y, z = positions[at], positions[at + 1], positions[at + 2]
@@ -50,7 +45,15 @@ local function skinned(positions, mesh, geometry)
     moved[at + 1] = moved[at + 1] + weight * (bone[4] * x + bone[5] * y + bone[6] * z + bone[7])
     moved[at + 2] = moved[at + 2] + weight * (bone[8] * x + bone[9] * y + bone[10] * z + bone[11])
   end
-  return moved
+end
+
+local function skinned(positions, mesh, geometry)
+  local all, moved = geometry._arrays, nil
+  for _, set in ipairs(vertexLayout.jointSets(all)) do
+    moved = moved or arrays.new("float", geometry.vertexCount * 3, "a skinned mesh")
+    addInfluences(moved, positions, mesh, all[set.indices], all[set.weights])
+  end
+  return moved or positions
 end
 
 local function multiply(outer, inner, product)
@@ -91,7 +94,7 @@ function pose.eachPiece(object, visit)
   if not (members or geometry) then
     return
   end
-  local world = C.ms_object_world(object._handle)
+  local world = C.ms_object_pose(object._handle)
   if not (members or object.isInstancedMesh) then
     visit(shape({ toWorld = world }, object, geometry))
     return

@@ -7,7 +7,7 @@ local C = require("moonshade.native").C
 
 local traits = {}
 
-local CLIPPED = C.MS_TRAIT_CLIPPED
+local CLIPPED, TWO_HANDED = C.MS_TRAIT_CLIPPED, C.MS_TRAIT_TWO_HANDED
 
 --- A plain mesh has none.
 ---@type table<integer, table<string, any>>
@@ -21,20 +21,28 @@ local function changed(base, name, value)
   return copy
 end
 
+local function addFlagged(base, name, flag)
+  local flagged = changed(base, name, true)
+  flagged.id = base.id + flag
+  traits.byId[flagged.id] = flagged
+  return flagged
+end
+
 local function intern(wanted)
   wanted.id = nil
   local key = identity.ofContents(wanted)
   if not byKey[key] then
-    if count == CLIPPED - 1 then
+    if count == TWO_HANDED - 1 then
       errors.raise("there may be %d different kinds of object in all", count)
     end
     count = count + 1
     byKey[key], wanted.id = wanted, count
     traits.byId[count] = wanted
-    -- The draw list finds out which objects are below a clipping group, and adds to their number.
-    local clipped = changed(wanted, "clipped", true)
-    clipped.id = count + CLIPPED
-    traits.byId[clipped.id] = clipped
+    -- The draw list finds out which objects are below a clipping group, or mirrored in part, and adds to their number.
+    addFlagged(wanted, "clipped", CLIPPED)
+    if wanted.instanced or wanted.skinned then
+      addFlagged(addFlagged(wanted, "twoHanded", TWO_HANDED), "clipped", CLIPPED)
+    end
   end
   return byKey[key]
 end

@@ -49,7 +49,7 @@ local function modernised(kind, code, traits)
   end
   names.texture = code:find("sampler%w+%s+texture%f[^%w_]") and assemble.OWN_PREFIX .. "texture" or nil
   -- Plain meshes are instances of one draw, which their shader must not notice.
-  names.gl_InstanceID = not traits.repeated and "0" or nil
+  names.gl_InstanceID = not traits.repeated and "0" or traits.twoHanded and "ms_instanceID" or nil
   return (code:gsub("gl_FragData%[%s*0%s*%]", "gl_FragColor"):gsub(scan.WORD, names))
 end
 

@@ -25,14 +25,16 @@ local INTERNAL = {
   ms_object = "layout(location = 3) in ivec4 ms_object;",
   ms_objects = ("layout(binding = %d) uniform usamplerBuffer ms_objects;"):format(C.MS_UNIT_OBJECTS),
   ms_row = "vec4 ms_row(int row) { return uintBitsToFloat(texelFetch(ms_objects, row)); }",
-  ms_word = "int ms_word(int word) { return int(texelFetch(ms_objects, ms_object.y + word / 4)[word % 4]); }",
+  ms_header = "int ms_header = ms_object.y;",
+  ms_instanceID = "int ms_instanceID = gl_InstanceID;",
+  ms_word = "int ms_word(int word) { return int(texelFetch(ms_objects, ms_header + word / 4)[word % 4]); }",
   ms_instanceMatrix = ([[
-int ms_instance = ms_word(%d) + 3 * gl_InstanceID;
+int ms_instance = ms_word(%d) + 3 * ms_instanceID;
 mat4 ms_instanceMatrix =
   transpose(mat4(ms_row(ms_instance), ms_row(ms_instance + 1), ms_row(ms_instance + 2), vec4(0, 0, 0, 1)));]]):format(
     HEADER.instances
   ),
-  ms_instanceColor = ("vec3 ms_instanceColor = ms_row(ms_word(%d) + gl_InstanceID).rgb;"):format(HEADER.colors),
+  ms_instanceColor = ("vec3 ms_instanceColor = ms_row(ms_word(%d) + ms_instanceID).rgb;"):format(HEADER.colors),
   ms_fogged = [[
 vec3 ms_fogged(vec3 color, float depth) {
   float thickness = ms_view.fogColor.a * depth;
@@ -50,6 +52,12 @@ layout(location = 0) in vec4 ms_world0;
 layout(location = 1) in vec4 ms_world1;
 layout(location = 2) in vec4 ms_world2;
 mat4 ms_sent = transpose(mat4(ms_world0, ms_world1, ms_world2, vec4(0, 0, 0, 1)));]],
+}
+
+-- An object that is mirrored in part is drawn in runs of one hand, and its record points to the run's rows.
+local THROUGH_RUN = {
+  ms_header = "int ms_header = int(texelFetch(ms_objects, ms_object.y).x);",
+  ms_instanceID = "int ms_instanceID = int(texelFetch(ms_objects, ms_object.y + gl_InstanceID).y);",
 }
 
 local ATTRIBUTES = { position = "in vec3 position;", normal = "in vec3 normal;", uv = "in vec2 uv;" }
@@ -87,6 +95,7 @@ end
 ---@return table<string, string>
 function prelude.entries(kind, shader, subject, drawsSingly)
   local entries = tables.copy(INTERNAL)
+  tables.assign(entries, subject.traits.twoHanded and THROUGH_RUN)
   entries.ms_hasFog = ("const bool ms_hasFog = %s;"):format(subject.view.fog and subject.options.fog ~= false or false)
   if shader.isRaw then
     return entries
@@ -158,7 +167,7 @@ function prelude.instanceAttribute(name, traits)
     return traits.instanceColor and "vec4(ms_instanceColor, 1)" or "1.0"
   end
   return slot
-    and ("ms_row(ms_word(%d) + %s)"):format(HEADER.attributes + slot, traits.repeated and "gl_InstanceID" or 0)
+    and ("ms_row(ms_word(%d) + %s)"):format(HEADER.attributes + slot, traits.repeated and "ms_instanceID" or 0)
 end
 
 return prelude
