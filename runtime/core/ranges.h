@@ -1,14 +1,17 @@
-// Hands out ranges of an index space, such as a buffer's vertices, in constant time.
-// Lengths are rounded up to a size class, by at most an eighth, and a freed range serves its class again.
+// Hands out ranges of an index space, such as a buffer's vertices, in constant time. Lengths are rounded up to a size
+// class, by at most an eighth. Free neighbours join, and are listed by class, as in Masmano et al., "TLSF: a New
+// Dynamic Memory Allocator for Real-Time Systems" (2004).
 #pragma once
 
+#include "core/map.h"
 #include "core/memory.h"
 
 enum { RANGE_CLASS_COUNT = 256, RANGE_MAX_END = 1 << 30 };
 
 typedef struct ranges {
-  ARRAY(uint32_t) freed[RANGE_CLASS_COUNT];
-  uint32_t end; // no range reaches past this
+  struct free_range *freed[RANGE_CLASS_COUNT]; // each is at least as long as its class
+  map by_edge;                                 // the same, by start and by end: no two of them touch
+  uint32_t end;                                // no range reaches past this
 } ranges;
 
 // False if the range would end past `limit`, which is at most RANGE_MAX_END.

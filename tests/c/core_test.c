@@ -50,12 +50,6 @@ static void a_map_agrees_with_an_array_through_random_edits(void **state) {
   map_free(&table);
 }
 
-static void free_ranges(ranges *space) {
-  for (size_t i = 0; i < RANGE_CLASS_COUNT; i++) {
-    ARRAY_FREE(space->freed[i]);
-  }
-}
-
 static void ranges_never_overlap_and_are_used_again(void **state) {
   (void)state;
   enum { HELD = 32, LONGEST = 200 };
@@ -74,8 +68,26 @@ static void ranges_never_overlap_and_are_used_again(void **state) {
       assert_true(other == slot || end <= starts[other] || starts[other] + lengths[other] <= starts[slot]);
     }
   }
-  assert_true(space.end < 8 * HELD * LONGEST);
-  free_ranges(&space);
+  assert_true(space.end < HELD * LONGEST);
+  for (uint32_t slot = 0; slot < HELD; slot++) {
+    ranges_give_back(&space, starts[slot], lengths[slot]);
+  }
+  assert_int_equal(space.end, 0);
+  map_free(&space.by_edge);
+}
+
+static void a_range_that_keeps_growing_uses_the_room_that_it_left(void **state) {
+  (void)state;
+  ranges space = {0};
+  uint32_t start = 0;
+  for (uint32_t length = 100; length <= 100000; length += 100) {
+    uint32_t old_start = start;
+    assert_true(ranges_take(&space, length, RANGE_MAX_END, &start));
+    assert_true(space.end <= 4 * length);
+    ranges_give_back(&space, old_start, length - 100);
+  }
+  ranges_give_back(&space, start, 100000);
+  map_free(&space.by_edge);
 }
 
 static void a_range_wastes_at_most_an_eighth(void **state) {
@@ -148,6 +160,7 @@ int main(void) {
       cmocka_unit_test(an_empty_map_has_nothing_to_read_or_remove),
       cmocka_unit_test(a_map_agrees_with_an_array_through_random_edits),
       cmocka_unit_test(ranges_never_overlap_and_are_used_again),
+      cmocka_unit_test(a_range_that_keeps_growing_uses_the_room_that_it_left),
       cmocka_unit_test(a_range_wastes_at_most_an_eighth),
       cmocka_unit_test(a_range_past_the_limit_is_refused_and_costs_nothing),
       cmocka_unit_test(a_dropped_resource_lasts_until_it_is_collected),
