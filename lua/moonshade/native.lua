@@ -103,11 +103,30 @@ function native.check(result)
   return result
 end
 
+-- Enough for the targets of a first frame, so that starting up collects nothing.
+local ALLOWANCE = 32 * 2 ^ 20
+
+local unpaid = 0
+
+--- The collector sees only small handles, so it is made to work as if it had allocated what they hold.
+---@param bytes number besides those that C has counted
+function native.charge(bytes)
+  unpaid = unpaid + bytes + C.ms_memory_take_growth()
+  ---@diagnostic disable-next-line: param-type-mismatch -- LuaJIT has "isrunning"
+  if unpaid >= ALLOWANCE and collectgarbage("isrunning") then
+    collectgarbage("step", math.min(unpaid / 1024, 2 ^ 20))
+    unpaid = 0
+    C.ms_resource_collect()
+  end
+end
+
 --- Takes over the reference that a constructor returned: it is dropped when the pointer is collected.
 ---@param pointer ffi.cdata*
 ---@return any
 function native.own(pointer)
-  return ffi.gc(native.check(pointer), C.ms_resource_drop)
+  local owned = ffi.gc(native.check(pointer), C.ms_resource_drop)
+  native.charge(0)
+  return owned
 end
 
 --- Gives up an owned pointer now. It must not be used again.

@@ -41,6 +41,9 @@ uint64_t ms_hash(const char *bytes, size_t size);
 void ms_floats_clean_nans(float *values, size_t count);
 double ms_numbers_find_nan(const void *values, size_t count, bool are_doubles);
 
+// Bytes that this thread has allocated since the last call, which Lua's collector has not seen.
+double ms_memory_take_growth(void);
+
 // Gives up one reference to a resource. Safe in a finaliser: nothing is destroyed before ms_resource_collect.
 void ms_resource_drop(void *resource);
 void ms_resource_collect(void);

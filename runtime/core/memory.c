@@ -3,6 +3,18 @@
 #include <stdio.h>
 #include <string.h>
 
+static _Thread_local size_t growth;
+
+void memory_note_growth(size_t bytes) {
+  growth += bytes;
+}
+
+double ms_memory_take_growth(void) {
+  size_t taken = growth;
+  growth = 0;
+  return (double)taken;
+}
+
 static void *required(void *memory) {
   if (!memory) {
     fputs("moonshade: out of memory\n", stderr);
@@ -22,6 +34,8 @@ char *memory_copy_string(const char *text) {
 void *memory_grow(void *items, size_t *capacity, size_t needed, size_t size) {
   enum { FIRST_SIZE = 32 };
   size_t doubled = *capacity ? *capacity * 2 : FIRST_SIZE / size;
-  *capacity = doubled > needed ? doubled : needed;
+  size_t grown = doubled > needed ? doubled : needed;
+  memory_note_growth((grown - *capacity) * size);
+  *capacity = grown;
   return required(reallocarray(items, *capacity, size));
 }

@@ -10,6 +10,8 @@
 void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 char *memory_copy_string(const char *text) __attribute__((returns_nonnull));
 void *memory_grow(void *items, size_t *capacity, size_t needed, size_t size) __attribute__((returns_nonnull));
+// For memory of a script's choosing that a small Lua handle keeps alive. Arrays note their own.
+void memory_note_growth(size_t bytes);
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 

@@ -11,6 +11,7 @@ bool block_grow(ms_block *block, uint32_t size) {
   if (!values) {
     return error_set("there is no memory left for %u values", size);
   }
+  memory_note_growth(size * (sizeof(double) + 1));
   uint8_t *is_set = (uint8_t *)(values + size);
   if (block->values) {
     memcpy(values, block->values, block->size * sizeof(double));

@@ -22,6 +22,7 @@ ms_rows *ms_rows_new(uint32_t count, const ms_rows *kept) {
   ms_rows *rows = resource_new("row range", sizeof *rows, destroy);
   rows->address = address;
   rows->count = count;
+  memory_note_growth(2 * sizeof(table_word[4]) * count); // here, and on the GPU
   size_t kept_words = kept ? (size_t)kept->count * 4 : 0;
   for (size_t i = 0; i < (size_t)count * 4; i++) {
     gpu_table_set(&object_table, first_word(rows) + i,

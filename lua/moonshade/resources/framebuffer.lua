@@ -21,6 +21,9 @@ local C = native.C
 local Framebuffer = {}
 Framebuffer.__index = Framebuffer
 
+-- Half floats and a depth, as most have.
+local BYTES_A_SAMPLE = 12
+
 local function drawnTexture(filter)
   return Texture.bare({ _isDrawn = true, _colorSpace = "linear", _filter = filter })
 end
@@ -93,6 +96,7 @@ function Framebuffer:fit(width, height, samples)
     layout.depth = self.depth._handle
   end
   self.handle = native.own(gpu.withRoom(C.ms_target_new, layout))
+  gpu.charge(samples > 1 and width * height * samples * BYTES_A_SAMPLE or 0)
   self.width, self.height, self.samples, self.wasEncoding = width, height, samples, encodes
   return self
 end

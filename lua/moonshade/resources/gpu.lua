@@ -26,21 +26,11 @@ end
 
 -- What a driver keeps for any resource, however small.
 local OVERHEAD = 2048
--- Enough for the targets of a first frame, so that starting up collects nothing.
-local ALLOWANCE = 32 * 2 ^ 20
 
-local unpaid = 0
-
---- The collector sees only a small handle, so it is made to work as if it had allocated what the handle holds.
+--- Tells the collector of a new texture's or geometry's storage.
 ---@param bytes number
 function gpu.charge(bytes)
-  unpaid = unpaid + bytes + OVERHEAD
-  ---@diagnostic disable-next-line: param-type-mismatch -- LuaJIT has "isrunning"
-  if unpaid >= ALLOWANCE and collectgarbage("isrunning") then
-    collectgarbage("step", math.min(unpaid / 1024, 2 ^ 20))
-    unpaid = 0
-    native.C.ms_resource_collect()
-  end
+  native.charge(bytes + OVERHEAD)
 end
 
 --- Calls a C function that allocates. If it fails, what the script has dropped is freed and it gets one more try.

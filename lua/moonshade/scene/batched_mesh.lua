@@ -4,12 +4,12 @@ local Geometry = require("moonshade.resources.geometry")
 local Mesh = require("moonshade.scene.mesh")
 local Object = require("moonshade.scene.object")
 local errors = require("moonshade.base.errors")
+local header = require("moonshade.scene.header")
 local kinds = require("moonshade.base.kinds")
-local native = require("moonshade.native")
 local placement = require("moonshade.scene.placement")
 local spatial = require("moonshade.scene.spatial")
 local traits = require("moonshade.scene.traits")
-local C = native.C
+local C = require("moonshade.native").C
 
 local BatchedMesh = {}
 
@@ -19,7 +19,7 @@ local MAX_MEMBERS = 2 ^ 24
 local function reserve(self, count)
   if count > self._capacity then
     local capacity = math.max(count, self._capacity * 2)
-    self._memberRows = native.own(C.ms_rows_new(capacity * ROWS_EACH, self._memberRows))
+    self._memberRows = header.replace(self._memberRows, capacity * ROWS_EACH, true)
     self._capacity = capacity
     C.ms_object_set_member_rows(self._handle, self._memberRows)
   end

@@ -1,5 +1,6 @@
 -- An object's header: the rows through which its shaders find its instances, bones and morph targets.
 
+local gpu = require("moonshade.resources.gpu")
 local native = require("moonshade.native")
 local objectData = require("moonshade.nodes.object_data")
 local C = native.C
@@ -28,6 +29,19 @@ function header.set(object, word, value)
   C.ms_rows_set_integer(header.of(object), word, value)
 end
 
+--- Rows in place of `old`, which are freed.
+---@param old? ffi.cdata*
+---@param count integer
+---@param keeps? boolean whether they start as a copy of the old ones
+---@return ffi.cdata*
+function header.replace(old, count, keeps)
+  local rows = native.own(gpu.withRoom(C.ms_rows_new, math.min(count, MAX_UINT32), keeps and old or nil))
+  if old then
+    native.release(old)
+  end
+  return rows
+end
+
 --- Gives the object new rows that a word of its header points to. They start as a copy of the old ones, if `keeps`.
 ---@param object ms.Object
 ---@param word integer
@@ -36,7 +50,7 @@ end
 ---@return ffi.cdata*
 function header.allocate(object, word, count, keeps)
   object._rows = object._rows or {}
-  local rows = native.own(C.ms_rows_new(math.min(count, MAX_UINT32), keeps and object._rows[word] or nil))
+  local rows = header.replace(object._rows[word], count, keeps)
   object._rows[word] = rows
   header.set(object, word, C.ms_rows_address(rows))
   return rows
