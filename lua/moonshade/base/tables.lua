@@ -1,4 +1,4 @@
--- Shallow copies of plain tables.
+-- Copies of plain tables.
 
 local tables = {}
 
@@ -21,6 +21,27 @@ end
 ---@return table
 function tables.copy(source)
   return tables.assign({}, source)
+end
+
+--- Plain tables are copied all the way down; objects, and all else with a metatable, are shared.
+---@generic T
+---@param value T
+---@return T
+function tables.deepCopy(value)
+  if type(value) ~= "table" or getmetatable(value) then
+    return value
+  end
+  local copies, pending = { [value] = {} }, { value }
+  while #pending > 0 do
+    local source = table.remove(pending)
+    for key, item in pairs(source) do
+      if type(item) == "table" and not (getmetatable(item) or copies[item]) then
+        copies[item], pending[#pending + 1] = {}, item
+      end
+      copies[source][key] = copies[item] or item
+    end
+  end
+  return copies[value]
 end
 
 --- A new table with the entries of all, the later winning.

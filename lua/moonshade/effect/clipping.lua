@@ -2,8 +2,8 @@
 
 local N = require("moonshade.nodes.core")
 local interface = require("moonshade.nodes.interface")
+local layout = require("moonshade.effect.layout")
 local objectData = require("moonshade.nodes.object_data")
-local planes = require("moonshade.resources.clipping")
 local primitives = require("moonshade.nodes.primitives")
 local view = require("moonshade.nodes.view_block").nodes
 
@@ -25,6 +25,10 @@ local distances = N.Fn(function(address)
   return range
 end)
 
+local ownPlanes = primitives.late("int", function(builder)
+  return interface.value(builder, layout.PLANES, "int")
+end)
+
 --- Any one plane of a union cuts, but the planes of all the intersections must agree.
 local clip = N.Fn(function(subject)
   local options, isShadow = subject.options, subject.view.depthOnly
@@ -39,7 +43,7 @@ local clip = N.Fn(function(subject)
     include(view.clippingPlanes, false)
   end
   if options.clippingPlanes and (options.clipShadows or not isShadow) then
-    include(N.uniform(planes.addressOf(options.clippingPlanes), "int"), options.clipIntersection or false)
+    include(ownPlanes, options.clipIntersection or false)
   end
   if subject.traits.clipped then
     local address = primitives.varying(interface.object.w, "clipping"):toVar("group")

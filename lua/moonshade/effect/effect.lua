@@ -209,7 +209,7 @@ function Effect.resolve(value, label)
   return found --[[@as ms.Effect]]
 end
 
-local NO_BASE = { layout = layout.EMPTY, states = states.defaults, defines = {}, layers = {}, model = UNLIT }
+local NO_BASE = { layout = layout.BARE_PASS, states = states.defaults, defines = {}, layers = {}, model = UNLIT }
 
 --- The pass that this one extends, once its way of giving a shader is known to be sound.
 local function baseOf(pass, label)

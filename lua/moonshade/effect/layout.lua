@@ -267,6 +267,14 @@ layout.EMPTY = {
   parts = {},
 }
 
+--- Where a pass keeps the address of its material's clipping planes. As a value, it lets materials that differ in their
+--- planes share a build.
+---@type ms.Source
+layout.PLANES = { offset = 0 }
+
+--- What every pass's layout extends.
+layout.BARE_PASS = tables.merged(layout.EMPTY, { size = 1, defaults = ffi.new("double[1]") })
+
 --- A layout with more properties, in which the base's keep their places and handles.
 --- Declaring one of the base's again changes its default, unless it `replaces` that one, and takes a new place.
 ---@param base ms.Layout
@@ -292,8 +300,9 @@ function layout.extend(base, declarations)
       addWhole(self, name, declared)
     end
   end
-  if self.size > MAX_SCALARS then
-    errors.raise("a pass's properties may hold %d numbers, and these hold %d", MAX_SCALARS, self.size)
+  local count = self.size - layout.BARE_PASS.size
+  if count > MAX_SCALARS then
+    errors.raise("a pass's properties may hold %d numbers, and these hold %d", MAX_SCALARS, count)
   end
   self.defaults = ffi.new("double[?]", self.size + 1)
   ffi.copy(self.defaults, base.defaults, base.size * 8)

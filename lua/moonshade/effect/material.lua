@@ -213,25 +213,39 @@ function methods.resetUniforms(self)
   end
 end
 
+--- Gives a material all that another of the same layouts has set itself.
+---@param self ms.Material
+---@param source ms.Material
+function Material.copy(self, source)
+  self._name, self._userData = source._name, tables.deepCopy(source._userData)
+  self._clippingPlanes = source._clippingPlanes or self._clippingPlanes
+  self._undeclared = source._undeclared and tables.merged(self._undeclared, source._undeclared) or self._undeclared
+  tables.assign(self._options, source._options)
+  for index, pass in ipairs(source._passes) do
+    Pass.copy(self._passes[index], pass)
+    for name, field in pairs(pass._template.model.fields or {}) do
+      if not field.set then
+        self["_" .. name] = source["_" .. name] or self["_" .. name]
+      end
+    end
+  end
+end
+
 --- A material of its own with the same settings and values. Textures and nodes are shared.
 ---@return ms.Material
 function methods.clone(self)
   local copy = empty(errors.origin())
-  copy._name, copy._userData = self._name, self._userData
-  if #self._passes == 0 then
-    return copy
-  end
-  attach(copy, self._passes[1]._template.technique)
-  for index, pass in ipairs(self._passes) do
-    Pass.adopt(copy._passes[index], pass._layout)
-  end
-  for _, source in ipairs(self._parent and { self._parent, self } or { self }) do
-    tables.assign(copy._options, source._options)
-    for index, pass in ipairs(source._passes) do
-      Pass.copy(copy._passes[index], pass)
+  if #self._passes > 0 then
+    attach(copy, self._passes[1]._template.technique)
+    for index, pass in ipairs(self._passes) do
+      Pass.adopt(copy._passes[index], pass._layout)
     end
+    materialClass.apply(copy, Base)
   end
-  materialClass.apply(copy, Base)
+  if self._parent then
+    Material.copy(copy, self._parent)
+  end
+  Material.copy(copy, self)
   return copy
 end
 

@@ -2,8 +2,10 @@
 
 local Pass = require("moonshade.effect.pass")
 local class = require("moonshade.base.class")
+local clipping = require("moonshade.resources.clipping")
 local fastPath = require("moonshade.effect.fast_path")
 local kinds = require("moonshade.base.kinds")
+local layout = require("moonshade.effect.layout")
 local materialFields = require("moonshade.effect.material_fields")
 local overrides = require("moonshade.effect.overrides")
 local states = require("moonshade.effect.states")
@@ -46,6 +48,24 @@ local function optionField(name, option)
       end
     end,
   }
+end
+
+--- The option says only whether there are planes. Which they are is a value of each pass.
+local function planesField(option)
+  return tables.merged(option, {
+    get = function(self)
+      return self._clippingPlanes or self._parent and self._parent._clippingPlanes
+    end,
+    set = function(self, planes)
+      option.set(self, planes and true)
+      self._clippingPlanes = planes
+      for _, pass in ipairs(self._passes) do
+        local block, at = pass._block, layout.PLANES.offset
+        block.values[at], block.is_set[at] = planes and clipping.addressOf(planes) or 0, planes and 1 or 0
+        block.version = block.version + 1
+      end
+    end,
+  })
 end
 
 local function stateField(name, state)
@@ -142,6 +162,7 @@ end
 local function define(Base, passes)
   local fields, places = {}, {}
   addOptions(fields, hasGraphs(passes) and materialFields.slots or nil, materialFields.options)
+  fields.clippingPlanes = planesField(fields.clippingPlanes)
   for name, state in pairs(states.declared) do
     fields[name] = stateField(name, state)
   end

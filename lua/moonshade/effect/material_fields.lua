@@ -7,6 +7,7 @@ local context = require("moonshade.nodes.context")
 local errors = require("moonshade.base.errors")
 local kinds = require("moonshade.base.kinds")
 local states = require("moonshade.effect.states")
+local tables = require("moonshade.base.tables")
 
 local materialFields = {}
 
@@ -65,9 +66,7 @@ materialFields.glslOptions = {
       check = function(value, label)
         return require("moonshade.effect.uniforms_group").checkList(value, label)
       end,
-      copy = function(list)
-        return { unpack(list) }
-      end,
+      copy = tables.copy,
     },
     doc = "The values of its uniform blocks, matched by name.",
   },

@@ -43,7 +43,7 @@ end
 --- An array that changes its length keeps the elements that still fit.
 local function carriedOver(pass, property, declaration)
   if property and property.length and declaration.count and property.type == declaration.type then
-    return { unpack(Pass.get(pass, property), 1, math.min(property.length, declaration.count, 4096)) }
+    return table.move(Pass.get(pass, property), 1, math.min(property.length, declaration.count), 1, {})
   end
   return declaration.value
 end

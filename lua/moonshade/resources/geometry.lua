@@ -208,15 +208,16 @@ GROUPS.copy = function(groups)
   return GROUPS.check(groups, "groups")
 end
 
---- Told when a geometry that is in use gets other morph targets.
----@type fun(geometry: ms.Geometry)
-Geometry.onNewTargets = nil
+--- Called before a geometry that is in use gets other morph targets, so that its meshes can watch it.
+---@type fun()
+Geometry.beforeNewTargets = nil
 
 local function setMorph(self, given)
   self._targets, self._morph = given and morphTargets.new(given, self._vertexCount), given
   self._borrowedMorph = nil
   if self._isInUse then
-    Geometry.onNewTargets(self)
+    Geometry.beforeNewTargets()
+    notify(self)
   end
 end
 
@@ -284,7 +285,7 @@ function methods.dispose(self)
     errors.raise("all sprites share this geometry, so it cannot be disposed")
   end
   C.ms_geometry_dispose(self._handle)
-  self._arrays = nil
+  self._arrays, self._targets, self._morph, self._borrowedMorph, self._watchers = nil, nil, nil, nil, nil
   class.markDisposed(self)
 end
 

@@ -8,6 +8,7 @@ local ffi = require("ffi")
 local frame = require("moonshade.base.frame")
 local kinds = require("moonshade.base.kinds")
 local matrix = require("moonshade.base.matrix")
+local tables = require("moonshade.base.tables")
 local vector = require("moonshade.base.vector")
 
 local Camera = {}
@@ -94,6 +95,10 @@ local function toView(self, x, y, depth)
 end
 
 local methods = {}
+
+function methods._finishClone(self, original)
+  self._aim = tables.deepCopy(original._aim)
+end
 
 --- Where a point of the world shows: x and y in frame pixels from the top-left, and z from -1 (near) to 1 (far).
 ---@param point ms.VectorLike

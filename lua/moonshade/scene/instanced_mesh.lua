@@ -100,17 +100,17 @@ function methods.setMorphAt(self, index, weights)
 end
 
 function methods._finishClone(self, original)
+  setCount(self, original._capacity) -- for the instances beyond a lowered count
   repetition.copyRows(self, original, WORDS.instances, ROWS_EACH)
   if original._rows[WORDS.colors] then
     colorsOf(self)
     repetition.copyRows(self, original, WORDS.colors, 1)
   end
   for index, weights in pairs(original._instanceWeights or {}) do
-    if index <= self._count then
-      morphing.setInstance(self, index, weights)
-    end
+    morphing.setInstance(self, index, weights)
   end
   repetition.copyAttributes(self, original)
+  setCount(self, original._count)
 end
 
 InstancedMesh.new = Object.define("InstancedMesh", {

@@ -2,6 +2,7 @@
 
 local bit = require("bit")
 local kinds = require("moonshade.base.kinds")
+local tables = require("moonshade.base.tables")
 local C = require("moonshade.native").C
 
 ---@class ms.Layers
@@ -104,12 +105,12 @@ return {
     type = "ms.Layers|number|number[]",
     check = function(value, label)
       return LIST.check(
-        type(value) == "number" and { value } or ownerIfAny(value) and { unpack(value) } or value,
+        type(value) == "number" and { value } or ownerIfAny(value) and tables.copy(value) or value,
         label
       )
     end,
     copy = function(list, owner)
-      return setmetatable({ unpack(list) }, { __index = methods, layersOf = owner })
+      return setmetatable(tables.copy(list), { __index = methods, layersOf = owner })
     end,
   },
   changed = function(self, list)

@@ -8,6 +8,7 @@ local errors = require("moonshade.base.errors")
 local ffi = require("ffi")
 local kinds = require("moonshade.base.kinds")
 local polling = require("moonshade.base.polling")
+local tables = require("moonshade.base.tables")
 local traits = require("moonshade.scene.traits")
 local C = require("moonshade.native").C
 
@@ -31,6 +32,11 @@ local function renderMaterial(self, slot)
   return self._instances and self._instances[slot] or hasList(self) and self._material[slot] or self._material
 end
 
+local onGeometryChange
+
+-- Few scripts give morph targets to a geometry that is in use, so until one does, geometries need not list their meshes.
+local allMeshesWatch = false
+
 --- Tells C what the mesh draws. A group that has no material is left out.
 ---@param self ms.Mesh
 local function updateParts(self)
@@ -50,18 +56,52 @@ local function updateParts(self)
     end
     C.ms_object_set_parts(self._handle, assert(geometry)._handle, parts, count)
   end
-  if geometry and hasList(self) then
-    Geometry.watch(geometry, self, updateParts)
+  if geometry and (hasList(self) or allMeshesWatch) and not class.isDisposed(geometry) then
+    Geometry.watch(geometry, self, onGeometryChange)
+  end
+end
+
+--- Scripts read a list of materials as a copy, and what they write into that is taken over before it is used.
+local function takeOverList(self)
+  local listed, held = self._listedMaterials, self._material
+  for slot = 1, listed and math.max(#listed, #held) or 0 do
+    if listed[slot] ~= held[slot] then
+      self.material = listed
+      self._listedMaterials = listed
+      return
+    end
+  end
+end
+
+local function takeOverSlot(self, slot)
+  if self._listedMaterials and self._listedMaterials[slot] ~= self._material[slot] then
+    takeOverList(self)
+  end
+end
+
+local function pollList(self)
+  takeOverList(self)
+  if self._hasNewInstances then
+    self._hasNewInstances = nil
+    updateParts(self)
+  end
+end
+
+--- A list's parts wait for the next render, since a script may go on to give every slot an instance.
+local function setInstance(self, slot, instance)
+  self._instances = self._instances or {}
+  self._instances[slot] = instance
+  if hasList(self) then
+    self._hasNewInstances = true
+  else
+    updateParts(self)
   end
 end
 
 local function dropInstance(instance)
-  local owner = instance._owner
-  for slot, held in pairs(owner._instances or {}) do
-    if held == instance then
-      owner._instances[slot] = nil
-      updateParts(owner)
-    end
+  local owner, slot = instance._owner, instance._slot
+  if owner._instances and owner._instances[slot] == instance then
+    setInstance(owner, slot, nil)
   end
 end
 
@@ -71,11 +111,22 @@ local function updateMorphs(self)
   end
 end
 
--- Targets seldom change once a geometry is in use, so its meshes are searched for and need not be listed.
-function Geometry.onNewTargets(geometry)
-  for _, object in pairs(Object.byId) do
-    if object._geometry == geometry then
-      updateMorphs(object)
+function onGeometryChange(self)
+  if hasList(self) then
+    updateParts(self)
+  end
+  if self._geometry and self._geometry._targets ~= self._targets then
+    updateMorphs(self)
+  end
+end
+
+function Geometry.beforeNewTargets()
+  if not allMeshesWatch then
+    allMeshesWatch = true
+    for _, object in pairs(Object.byId) do
+      if object._geometry and not class.isDisposed(object._geometry) then
+        Geometry.watch(object._geometry, object, onGeometryChange)
+      end
     end
   end
 end
@@ -101,6 +152,7 @@ end
 ---@param slot? integer
 ---@return ms.Material
 function methods.getSharedMaterial(self, slot)
+  takeOverSlot(self, slot or 1)
   local count = hasList(self) and #self._material or self._material and 1 or 0
   local material = hasList(self) and self._material[slot or 1] or (slot or 1) == 1 and self._material
   if not material or getmetatable(material) == nil then
@@ -118,13 +170,13 @@ end
 ---@param slot? integer
 ---@return ms.Material
 function methods.getMaterialInstance(self, slot)
+  takeOverSlot(self, slot or 1)
   local instance = self._instances and self._instances[slot or 1]
   if not instance then
     local parent = Material.kind.check(methods.getSharedMaterial(self, slot), "the mesh's material")
     instance = Material.instance(parent, self, dropInstance)
-    self._instances = self._instances or {}
-    self._instances[slot or 1] = instance
-    updateParts(self)
+    instance._slot = slot or 1
+    setInstance(self, slot or 1, instance)
   end
   return instance
 end
@@ -133,7 +185,22 @@ end
 ---@param slot? integer
 ---@return ms.Material
 function methods.getRenderMaterial(self, slot)
+  takeOverSlot(self, slot or 1)
   return self._instances and self._instances[slot or 1] or methods.getSharedMaterial(self, slot)
+end
+
+--- A copy has material instances of its own, and no default where the original has nothing.
+function methods._finishClone(self, original)
+  if self._geometry ~= original._geometry then
+    self.geometry = nil
+  end
+  if not original._material then
+    self.material = nil
+  end
+  takeOverList(original)
+  for slot, instance in pairs(original._instances or {}) do
+    Material.copy(methods.getMaterialInstance(self, slot), instance)
+  end
 end
 
 local MATERIALS = kinds.optional({
@@ -145,23 +212,11 @@ local MATERIALS = kinds.optional({
   end,
 })
 
---- Scripts read a list of materials as a copy, and what they write into that is taken over before the next render.
-local function takeOverList(self)
-  local listed, held = self._listedMaterials, self._material
-  for slot = 1, listed and math.max(#listed, #held) or 0 do
-    if listed[slot] ~= held[slot] then
-      self.material = listed
-      self._listedMaterials = listed
-      return
-    end
-  end
-end
-
 local function materialChanged(self, material)
   -- Even a nil takes room in a table, and most meshes have neither.
   if self._instances or self._listedMaterials or hasList(self) then
-    self._instances, self._listedMaterials = nil, hasList(self) and { unpack(material) } or nil
-    polling.set(self, "materials", self._listedMaterials and takeOverList)
+    self._instances, self._listedMaterials = nil, hasList(self) and tables.copy(material) or nil
+    polling.set(self, "materials", self._listedMaterials and pollList)
   end
   updateParts(self)
 end

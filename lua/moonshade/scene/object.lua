@@ -25,26 +25,13 @@ local methods = tables.merged(hierarchy.methods, spatial.methods)
 
 local NOT_COPIED = { parent = true, lookAt = true, rotation = true, quaternion = true }
 
---- Plain tables are copied all the way down; objects, and all else with a metatable, are shared.
-local function copyPlain(value, copies)
-  if type(value) ~= "table" or getmetatable(value) then
-    return value
-  elseif not copies[value] then
-    copies[value] = {}
-    for key, item in pairs(value) do
-      copies[value][key] = copyPlain(item, copies)
-    end
-  end
-  return copies[value]
-end
-
 --- One object without its children. Its fields are assigned as a script would assign them.
 local function copyOne(self)
   local Own = assert(class.of(self))
   local given = {}
   for name, field in pairs(Own.fields) do
     if field.kind and not NOT_COPIED[name] and rawget(self, "_" .. name) ~= nil then
-      given[name] = copyPlain(self[name], {})
+      given[name] = tables.deepCopy(self[name])
     end
   end
   local copy = Object.new(Own, given)
@@ -54,6 +41,17 @@ local function copyOne(self)
   transform.changed, transform.block = true, block
   lineage.noteCopy(copy, self)
   return copy
+end
+
+--- Lets each class, from the most general, copy what its fields do not hold.
+local function finishClone(Own, copy, original, copies)
+  local finish = Own.methods._finishClone
+  if finish then
+    finishClone(Own.parent, copy, original, copies)
+    if finish ~= Own.parent.methods._finishClone then
+      finish(copy, original, copies)
+    end
+  end
 end
 
 --- A copy with copies of all below it. Geometries and materials are shared.
@@ -67,10 +65,7 @@ function methods.clone(self)
     end
   end)
   for _, original in ipairs(originals) do
-    local copy = copies[original]
-    if copy._finishClone then
-      copy:_finishClone(original, copies)
-    end
+    finishClone(class.of(original), copies[original], original, copies)
   end
   return copies[self]
 end
@@ -81,6 +76,9 @@ function methods.dispose(self)
   setParent(self, nil)
   C.ms_object_dispose(self._handle)
   native.release(self._handle)
+  for _, rows in pairs(tables.merged(self._rows, { header = self._header, members = self._memberRows })) do
+    native.release(rows)
+  end
   local description = tostring(self)
   for key in pairs(self) do
     rawset(self, key, nil)
@@ -247,7 +245,7 @@ end
 
 --- Declares a kind of object, and returns its constructor and its class. Three private methods are optional:
 --- `_start` and `_finish` run before and after its fields are assigned, and `_finishClone(original, copies)` after a
---- whole tree is copied.
+--- whole tree is copied and its parent class's has run.
 ---@param name string
 ---@param definition { parent?: ms.Class, fields?: table<string, ms.Field>, methods?: table }
 ---@return fun(fields?: table): any

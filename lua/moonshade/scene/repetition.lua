@@ -108,7 +108,7 @@ end
 ---@param original ms.Mesh
 function repetition.copyAttributes(copy, original)
   for index, attribute in ipairs(original._attributes or {}) do
-    repetition.reserve(copy, copy.count)
+    repetition.reserve(copy, original._capacity)
     slotFor(copy, attribute.name)
     copy._attributes[index].size = attribute.size
     traits.set(copy, "attribute " .. attribute.name, original._traits["attribute " .. attribute.name])

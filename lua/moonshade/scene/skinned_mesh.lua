@@ -128,8 +128,12 @@ function methods._finishClone(self, original, copies)
     for i, bone in ipairs(bones) do
       bones[i] = copies[bone] or bone
     end
-    copies[skeleton] =
-      SkinnedMesh.newSkeleton({ name = skeleton.name, bones = bones, boneInverses = skeleton.boneInverses })
+    copies[skeleton] = SkinnedMesh.newSkeleton({
+      name = skeleton.name,
+      userData = tables.deepCopy(skeleton.userData),
+      bones = bones,
+      boneInverses = skeleton.boneInverses,
+    })
   end
   self.skeleton = skeleton and copies[skeleton]
 end

@@ -64,6 +64,27 @@ describe("clipping", function()
     assert.equal(".###", corners(row))
   end)
 
+  it("gives each material and instance its own planes, in one draw call and with little memory", function()
+    local row = stage.row({ ms.BasicMaterial { clippingPlanes = { right(0.5) } } })
+    local mesh, kept = row.meshes[1], {}
+    assert.equal(".#.#", corners(row))
+    mesh:getMaterialInstance().clippingPlanes = { UPPER }
+    mesh:getMaterialInstance():resetUniforms()
+    assert.equal("..##", corners(row))
+    mesh:getMaterialInstance().clippingPlanes = nil
+    assert.equal(".#.#", corners(row))
+    stage.collect()
+    local before = collectgarbage("count")
+    for i = 1, 200 do
+      kept[i] = ms.BasicMaterial { clippingPlanes = { right(i == 100 and 0 or 2) } }
+      row.scene:add(ms.Mesh { geometry = row.quad, material = kept[i], position = mesh.position })
+    end
+    assert.equal("####", corners(row))
+    assert.equal(1, renderer.info.drawCalls)
+    stage.collect()
+    assert.is_true((collectgarbage("count") - before) / #kept < 6)
+  end)
+
   it("follows writes into the planes, and their number, with no new program", function()
     local planes = { right(0.5) }
     local row = stage.row({ ms.BasicMaterial { clippingPlanes = planes } })

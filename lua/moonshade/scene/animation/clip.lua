@@ -74,7 +74,7 @@ local methods = {}
 --- A copy that shares the keys.
 ---@return ms.AnimationClip
 function methods.clone(self)
-  return class.new(Clip.Class, tables.copy(self))
+  return class.new(Clip.Class, tables.merged(self, { _userData = tables.deepCopy(self._userData) }))
 end
 
 --- A clip that adds to others what this one changes after `time`.
