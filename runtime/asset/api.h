@@ -40,7 +40,8 @@ void ms_image_flip(ms_image *image);
 // Frees decoded pixels and empties the image. Freeing an empty image does nothing.
 void ms_image_free(ms_image *image);
 
-// Writes a whole .png, .jpg, .jpeg or .hdr file, or nothing. Only PNG has alpha. For HDR, bytes are decoded from sRGB;
+// Writes a whole .png, .jpg, .jpeg or .hdr file, or nothing. Only PNG has alpha; with `alpha`, the others get the image
+// over black. For HDR, bytes are decoded from sRGB;
 // for the others, floats are clamped to 0..1.
 bool ms_image_save(const char *path, const ms_image *image, bool alpha);
 

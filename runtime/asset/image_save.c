@@ -55,11 +55,27 @@ static const void *row_of(const ms_image *image, int32_t y, bool as_floats, void
   return spare;
 }
 
+// The result is in `spare`, where the row may be already.
+static const void *over_black(const void *row, int32_t width, bool is_float, void *spare) {
+  for (int32_t i = 0; i < width * 4; i++) {
+    if (is_float) {
+      ((float *)spare)[i] = ((const float *)row)[i] * ((const float *)row)[i | 3];
+    } else {
+      ((uint8_t *)spare)[i] = (uint8_t)((((const uint8_t *)row)[i] * ((const uint8_t *)row)[i | 3] + 127) / 255);
+    }
+  }
+  return spare;
+}
+
 static bool encode(const encoder *format, encoding *output, const ms_image *image) {
   void *spare = memory_zeroed(image->width, 4 * sizeof(float));
   bool is_encoded = format->begin(output);
   for (int32_t y = 0; y < image->height && is_encoded; y++) {
-    is_encoded = format->write_row(output, row_of(image, y, format->takes_floats, spare));
+    const void *row = row_of(image, y, format->takes_floats, spare);
+    if (output->alpha && format != &png_encoder) {
+      row = over_black(row, image->width, format->takes_floats, spare);
+    }
+    is_encoded = format->write_row(output, row);
   }
   is_encoded = is_encoded && format->end(output);
   format->free(output);

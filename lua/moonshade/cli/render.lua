@@ -97,6 +97,7 @@ local function drawAll(file, export, sink)
   local source = require("moonshade.live.sources").open(file)
   local settings = require("moonshade.render.settings")
   settings.transparent = export.transparent or false
+  settings.dropsAlpha = not export.destination.format.hasAlpha
   settings.keepsLight = export.destination.format.keepsLight or false
   require("moonshade.base.frame").time = export.warmup and 0 or export.time
   local tiles = require("moonshade.export.tiles").new(export.width, export.height, export.tile)

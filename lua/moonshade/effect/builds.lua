@@ -240,7 +240,7 @@ function builds.bind(pass, selector, selection, isHurried, inBackground)
     errors.raiseAt(pass._material._origin, "%s was changed by a callback while it was being built", found.label)
   end
   local values = setmetatable(tables.copy(found.states), { __index = pass._states })
-  local state = states.describe(values, selection.traits.primitive)
+  local state = states.describe(values, selection.traits.primitive, selection.view.keepsAlpha)
   local isDrawn = pass._states.visible and not found.states.isSkipped
   local waits = isHurried or found.describe ~= nil or found.problem ~= nil
   native.check(C.ms_pass_bind(pass._handle, selector, isDrawn and found.variant or nil, state, waits))

@@ -260,7 +260,18 @@ local function constant(prefix, name)
   return C[prefix .. name:upper()]
 end
 
-local function describeBlend(target, values)
+--- Where alpha is the share of a pixel that is covered, added light leaves it alone, and a surface lies over it.
+local function describeCover(target, blend)
+  if blend.src:find("dst_alpha") or blend.src == "src_alpha_saturate" then
+    return
+  elseif blend.dst == "one" or blend.dst == "one_minus_src_color" then
+    target.src_alpha, target.dst_alpha, target.equation_alpha = C.MS_FACTOR_ZERO, C.MS_FACTOR_ONE, C.MS_EQUATION_ADD
+  elseif blend.src == "src_alpha" and blend.dst == "one_minus_src_alpha" then
+    target.src_alpha = C.MS_FACTOR_ONE
+  end
+end
+
+local function describeBlend(target, values, keepsAlpha)
   local blend = values.blend
   if not blend and (values.transparent or values.blending ~= "normal") then
     blend = BLENDS[(states.premultiplies(values) and "premultiplied" or "") .. values.blending]
@@ -276,6 +287,9 @@ local function describeBlend(target, values)
     target.dst_alpha = constant("MS_FACTOR_", blend.dstAlpha or blend.dst)
     target.equation = constant("MS_EQUATION_", blend.equation)
     target.equation_alpha = constant("MS_EQUATION_", blend.equationAlpha or blend.equation)
+    if keepsAlpha and not (values.blend and (blend.srcAlpha or blend.dstAlpha or blend.equationAlpha)) then
+      describeCover(target, blend)
+    end
   end
 end
 
@@ -289,10 +303,11 @@ end
 --- The ms_state for every state's value.
 ---@param values table
 ---@param primitive? string the object's own
+---@param keepsAlpha? boolean whether it draws for a transparent frame
 ---@return ffi.cdata*
-function states.describe(values, primitive)
+function states.describe(values, primitive, keepsAlpha)
   local state = ffi.new("ms_state")
-  describeBlend(state.blend, values)
+  describeBlend(state.blend, values, keepsAlpha)
   if values.stencil then
     state.stencil_test = true
     describeStencil(state.stencil_front, values.stencil)

@@ -60,6 +60,8 @@ end
 
 local function samplerOf(builder, image)
   local source = image.find(builder)
+  local isDrawn = image.isTopDown or image.texture and image.texture._isDrawn
+  builder.shared.samplesDrawing = builder.shared.samplesDrawing or isDrawn
   local asData = source.isData or builder.environment.values[textures.AS_DATA] or false
   return interface.sampler(builder, source, image.isCube and "samplerCube" or "sampler2D", asData), source, asData
 end

@@ -53,5 +53,5 @@ registry.define("bloom", {
   local stage = { measure = stageTexture.scaled(stageTexture.frameSize, resolution), label = "bloom" }
   local bright = rtt.new(brightParts(color, parameters), stage)
   local glow = N.min(sumOfLevels(bright, stage.measure, parameters) * parameters.strength, HALF_MAX)
-  return common.result("bloom", rtt.new(glow, stage), parameters, resolution)
+  return common.result("bloom", rtt.new(common.withCover(glow, N.float(0)), stage), parameters, resolution)
 end)

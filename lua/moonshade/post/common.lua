@@ -3,6 +3,7 @@
 local N = require("moonshade.nodes.core")
 local errors = require("moonshade.base.errors")
 local node = require("moonshade.nodes.node")
+local primitives = require("moonshade.nodes.primitives")
 local rtt = require("moonshade.render.rtt")
 local stageTexture = require("moonshade.render.stage_texture")
 local textures = require("moonshade.nodes.textures")
@@ -54,6 +55,16 @@ function common.texture(value, label)
     return value, measure
   end
   return rtt.new(color, { measure = measure, label = label }), measure
+end
+
+--- A stage's colour, with another alpha on a transparent frame. Any other frame builds and draws nothing for that.
+---@param color ms.Node
+---@param cover ms.Node
+---@return ms.Node
+function common.withCover(color, cover)
+  return primitives.late("vec4", function(builder)
+    return builder.subject.view.keepsAlpha and N.vec4(color.rgb, cover) or color
+  end, false, { color, cover })
 end
 
 --- A node as it is; a plain value as a uniform, which its `.value` changes.

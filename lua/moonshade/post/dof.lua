@@ -66,10 +66,10 @@ end
 local function blend(source, measure, circles, bokehScale)
   local half = { measure = stageTexture.scaled(measure, { scale = 0.5 }), label = "dof" }
   local largestRadius = bokehScale / N.vec2(source:size())
-  local function over(color, amounts, side)
+  local function over(color, sharp, amounts, side)
     -- What is in focus must not bleed into the far field behind it. Both fields are the same programs.
     local isFar = N.uniform(side)
-    local weighted = rtt.new(N.vec4(source.rgb, 1) * N.mix(1, N.max(circles.y ^ 4, LEAST_WEIGHT), isFar), half)
+    local weighted = rtt.new(N.vec4(sharp, 1) * N.mix(1, N.max(circles.y ^ 4, LEAST_WEIGHT), isFar), half)
     local blurriness = N.mix(amounts.x, amounts.y, isFar)
     local gathered = rtt.new(gather(weighted, blurriness, largestRadius), half)
     local field = rtt.new(fill(gathered, largestRadius), half)
@@ -77,7 +77,10 @@ local function blend(source, measure, circles, bokehScale)
   end
   -- What is too near spills over what lies behind it, so its outline is softened.
   local softened = gaussianBlur.apply(circles, { reach = N.uniform(3.5), measure = half.measure, label = "dof" })
-  return N.vec4(over(over(source.rgb, circles, FAR), softened, NEAR), source.a)
+  local function blurred(sharp)
+    return over(over(sharp, sharp, circles, FAR), sharp, softened, NEAR)
+  end
+  return common.withCover(N.vec4(blurred(source.rgb), source.a), blurred(source.aaa).x)
 end
 
 registry.define("dof", {

@@ -5,15 +5,14 @@ local N = require("moonshade.nodes.core")
 local arrays = require("moonshade.resources.arrays")
 local errors = require("moonshade.base.errors")
 local ffi = require("ffi")
+local finish = require("moonshade.render.finish")
 local frame = require("moonshade.base.frame")
 local native = require("moonshade.native")
+local screen = require("moonshade.render.screen")
 local settings = require("moonshade.render.settings")
 local tile = require("moonshade.render.tile")
-local view = require("moonshade.nodes.view_block").nodes
 local views = require("moonshade.render.views")
 local C = native.C
-
-require("moonshade.nodes.colors") -- adds N.toneMapping and N.linearToSRGB
 
 local display = {}
 
@@ -49,15 +48,6 @@ function display.readyForScene()
   return withDepth:fit(framebuffer.width, framebuffer.height, settings.samples)
 end
 
---- Blending leaves colours multiplied by alpha, which is how they look over black; files have them undivided.
-local function finish(color, features)
-  local alpha = features.keepsAlpha and N.saturate(color.a) or 1
-  local rgb = features.keepsAlpha and color.rgb / N.max(alpha, 1e-6) or color.rgb
-  local mapped = N.toneMapping(features.toneMapping, view.exposure, rgb)
-  rgb = features.readsToneMask and N.mix(mapped, rgb, features.readsToneMask) or mapped
-  return N.vec4(features.encodesSRGB and N.linearToSRGB(rgb) or rgb, alpha)
-end
-
 --- The view under which a node is drawn into the frame.
 ---@param rendererContext? ms.Node
 ---@param toneMask? ms.Node|false 1 where tone mapping is left out
@@ -67,7 +57,7 @@ function display.view(rendererContext, toneMask)
   features.readsToneMask = toneMask
   features.finish, features.toneMapping = finish, settings.keepsLight and "none" or settings.toneMapping
   features.encodesSRGB = settings.outputColorSpace == "srgb" and not settings.keepsLight
-  features.keepsAlpha, features.tiled = settings.transparent, tile.isOn
+  features.keepsAlpha, features.tiled = settings.keepsAlpha(), tile.isOn
   return views.select(rendererContext)
 end
 
@@ -85,7 +75,7 @@ local pixel = ffi.new("uint8_t[4]")
 function display.readPixel(x, y)
   checkIsWhole()
   native.check(C.ms_target_read(display.ready().handle, x, frame.height - 1 - y, 1, 1, false, pixel))
-  return pixel[0], pixel[1], pixel[2], settings.transparent and pixel[3] or 255
+  return pixel[0], pixel[1], pixel[2], settings.keepsAlpha() and pixel[3] or 255
 end
 
 ---@param path string
@@ -95,13 +85,34 @@ function display.save(path)
   local image = ffi.new("ms_image", frame.width, frame.height, false, pixels)
   native.check(C.ms_target_read(display.ready().handle, 0, 0, frame.width, frame.height, false, pixels))
   C.ms_image_flip(image)
-  local saved = C.ms_image_save(path, image, settings.transparent)
+  local saved = C.ms_image_save(path, image, settings.keepsAlpha())
   native.check(pixels and saved) -- naming `pixels` here keeps it alive while C reads it
+end
+
+local flattener
+
+--- The frame as a window shows it. That has no alpha, so a transparent frame is laid over black.
+---@return ms.Framebuffer
+function display.flattened()
+  display.ready()
+  if not settings.keepsAlpha() then
+    return framebuffer
+  elseif not flattener then
+    local color = N.texture(framebuffer.colors[1])
+    flattener = screen.drawer(N.vec4(color.rgb * color.a, 1), "the window's picture")
+    flattener.root.material._isInternal, flattener.drawsOnce = true, true
+    flattener.framebuffer = Framebuffer.new("rgba8")
+  end
+  views.begin()
+  flattener.view = views.select()
+  flattener.framebuffer:fit(framebuffer.width, framebuffer.height, 1)
+  flattener:draw()
+  return flattener.framebuffer
 end
 
 function display.present()
   if C.ms_window_width() > 0 then
-    C.ms_target_present(display.ready().handle, C.ms_window_width(), C.ms_window_height())
+    C.ms_target_present(display.flattened().handle, C.ms_window_width(), C.ms_window_height())
   end
 end
 

@@ -5,6 +5,7 @@ local context = require("moonshade.nodes.context")
 local identity = require("moonshade.base.identity")
 local job = require("moonshade.render.job")
 local screen = require("moonshade.render.screen")
+local settings = require("moonshade.render.settings")
 local stageTexture = require("moonshade.render.stage_texture")
 local stock = require("moonshade.resources.stock")
 local textures = require("moonshade.nodes.textures")
@@ -36,7 +37,7 @@ function NodeStage:run()
     framebuffer = self.history:next():fit(width, height, 1)
     textures.fill(self.cell, framebuffer.colors[1])
   end
-  views.begin()
+  views.begin().keepsAlpha = settings.transparent
   self.drawer.view, self.drawer.framebuffer = views.select(nil, self.mount), framebuffer
   self.drawer:draw()
 end

@@ -33,6 +33,7 @@ function SceneDrawer:view(scene)
   sceneState.addFeatures(features, scene)
   features.writesNormals, features.writesToneMask = self.writesNormals, self.writesToneMask
   features.environment, features.tiled = scene._environment ~= nil, self.isTiled
+  features.keepsAlpha = settings.transparent
   return views.select(settings.contextNode, self.passContext)
 end
 

@@ -40,6 +40,7 @@ end
 function ScenePass:ready()
   local framebuffer, cells = self.history:next(), self.cells
   local width, height = self.measure()
+  framebuffer:setColor(1, settings.lightFormat())
   framebuffer:addDepth(cells.depth ~= nil)
   if cells.normal then
     framebuffer:setColor(NORMALS, "rgba16f")

@@ -10,12 +10,19 @@ local settings = {
   transparent = false,
   --- For HDR files: the frame holds floats, with no tone mapping or encoding.
   keepsLight = false,
+  --- For files with no alpha: a transparent frame is laid over black.
+  dropsAlpha = false,
   highPrecision = false,
   logarithmicDepthBuffer = false,
   ---@type table?
   clippingPlanes = nil,
   contextNode = N.context(),
 }
+
+---@return boolean
+function settings.keepsAlpha()
+  return settings.transparent and not settings.dropsAlpha
+end
 
 -- Every curve is white by 64. Under a lower exposure than this, half floats end before that.
 local LEAST_HALF_EXPOSURE = 64 / 65504

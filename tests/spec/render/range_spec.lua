@@ -43,10 +43,12 @@ describe("light beyond half floats", function()
     end
   end)
 
-  it("shows under a low exposure", function()
+  it("shows under a low exposure, directly and through a pass", function()
     renderer.toneMapping, renderer.toneMappingExposure = "linear", 1e-6
     local scene = ms.Scene { stage.quad({ color = { 8e5, 4e5, 1e4 } }) }
     stage.near({ 0.8, 0.4, 0.01 }, stage.colorAt(scene))
+    renderer:render(N.pass(scene, stage.camera()))
+    stage.near({ 0.8, 0.4, 0.01 }, stage.pixel(32, 8))
   end)
 
   it("reaches an HDR file", function()

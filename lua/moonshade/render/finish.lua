@@ -1,0 +1,55 @@
+-- The last step before a colour is written into the frame: tone mapping, encoding and, on a transparent frame, alpha.
+
+local N = require("moonshade.nodes.core")
+local primitives = require("moonshade.nodes.primitives")
+local view = require("moonshade.nodes.view_block").nodes
+
+require("moonshade.nodes.colors") -- adds N.toneMapping and N.linearToSRGB
+
+local LEAST_ALPHA = 1e-6
+-- A pixel that has this share more light than its alpha can carry counts wholly as a glow.
+local FULL_GLOW = 0.25
+
+local function displayed(light, features)
+  local mapped = N.toneMapping(features.toneMapping, view.exposure, light)
+  local rgb = features.readsToneMask and N.mix(mapped, light, features.readsToneMask) or mapped
+  return features.encodesSRGB and N.linearToSRGB(rgb) or rgb
+end
+
+local function brightest(rgb)
+  return N.max(rgb.r, rgb.g, rgb.b)
+end
+
+--- Blending leaves colours multiplied by alpha, which is how they look over black; files have them undivided.
+local function undivided(color, features)
+  local alpha = N.saturate(color.a)
+  return N.vec4(displayed(color.rgb / N.max(alpha, LEAST_ALPHA), features), alpha)
+end
+
+--- Light that was added covers nothing, and a file cannot hold more colour than alpha. So it gets the least alpha with
+--- which it looks the same over black. That is judged on displayed values, since viewers and editors blend those.
+local function withGlow(color, features)
+  local surface = undivided(color, features)
+  local glow = N.saturate((brightest(color.rgb) / N.max(surface.a, LEAST_ALPHA) - 1) / FULL_GLOW)
+  local overBlack = N.mix(N.saturate(surface.rgb) * surface.a, N.saturate(displayed(color.rgb, features)), glow)
+  local alpha = N.max(surface.a, brightest(overBlack))
+  return N.vec4(overBlack / N.max(alpha, LEAST_ALPHA), alpha)
+end
+
+--- The alpha of a picture that was drawn is cover. Any other, as in vec4(color, mask), cuts light away too.
+local function hasDrawnAlpha(builder, color)
+  builder:lower(primitives.formOf(color) == "construct" and color._inputs[#color._inputs] or color)
+  return builder.shared.samplesDrawing
+end
+
+---@param color ms.Node
+---@param features table<string, any> the view
+---@return ms.Node
+return function(color, features)
+  if not features.keepsAlpha then
+    return N.vec4(displayed(color.rgb, features), 1)
+  end
+  return primitives.late("vec4", function(builder)
+    return (hasDrawnAlpha(builder, color) and withGlow or undivided)(color, features)
+  end, false, { color })
+end
