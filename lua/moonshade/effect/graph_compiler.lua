@@ -63,7 +63,9 @@ local function programFor(builder, request)
   local texts = { vertex = emit(builder, C.MS_STAGE_VERTEX), fragment = emit(builder, C.MS_STAGE_FRAGMENT) }
   programs.buildCount = programs.buildCount + 1
   if options.onBeforeCompile then
-    texts = programs.edit(texts, builder.subject)
+    local edited = programs.edit({ vertex = texts.vertex, fragment = texts.fragment }, builder.subject)
+    local isChanged = edited.vertex ~= texts.vertex or edited.fragment ~= texts.fragment
+    texts = isChanged and require("moonshade.resources.glsl.zeroing").program(edited) or texts
   end
   texts = builder.subject.view.tiled and require("moonshade.effect.glsl.tiled").edit(texts) or texts
   return programs.obtain(texts, structure, request, function(stage)

@@ -18,6 +18,7 @@ local textures = require("moonshade.nodes.textures")
 local types = require("moonshade.nodes.types")
 local values = require("moonshade.nodes.values")
 local watched = require("moonshade.base.watched")
+local zeroing = require("moonshade.resources.glsl.zeroing")
 local C = require("moonshade.native").C
 
 ---@class ms.GlslFunction
@@ -86,6 +87,18 @@ local function namesOf(code, globals, used)
   return names
 end
 
+--- The code of these functions, each after those that it uses itself.
+---@return string[]
+local function codesOf(functions, codes, seen)
+  for _, other in ipairs(functions) do
+    if not seen[other] then
+      seen[other] = true
+      table.insert(codesOf(other.used, codes, seen), other.declaration.text)
+    end
+  end
+  return codes
+end
+
 ---@return ms.GlslFunction
 local function parse(from, used)
   local own = listing.expand(from)
@@ -104,6 +117,7 @@ local function parse(from, used)
     self.takesDerivatives = self.takesDerivatives or DERIVATIVES[self.names[word] or word] or false
     return dot == "" and self.names[word] or nil
   end)
+  own.code = zeroing.part(own.code, codesOf(used, {}, {}))
   self.declaration = { text = own.code, needs = {} }
   for i, other in ipairs(used) do
     self.declaration.needs[i] = other.declaration

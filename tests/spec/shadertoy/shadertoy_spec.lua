@@ -4,7 +4,6 @@ local native = require("moonshade.native")
 local renderer = require("moonshade.render.renderer")
 local shadertoy = require("moonshade.loaders.shadertoy")
 local shell = require("support.shell")
-local zeroing = require("moonshade.loaders.shadertoy.zeroing")
 
 local function image(body)
   return "void mainImage(out vec4 o, vec2 p) { " .. body .. " }"
@@ -106,16 +105,6 @@ describe("a Shadertoy file", function()
     assert.same({ 51, 153, 51 }, pixel)
   end)
 
-  it("spells those zeros out, since a driver may only happen to give them", function()
-    assert.equal("float a = float(0), b = f(1, 2), c = float(0);", zeroing.apply("float a, b = f(1, 2), c;"))
-    assert.equal("void f(int a, out vec2 b) { b = vec2(0); }", zeroing.apply("void f(int a, out vec2 b) { }"))
-    assert.matches("c%[ms_i%] = int%(0%);", zeroing.apply("void f() { int c[N]; }"))
-    assert.matches("ms_z.t = float%(0%);.*S s = ms_zero_S%(%);", zeroing.apply("struct S { float t; }; S s;"))
-    for _, kept in ipairs({ "uniform float a;", "float f(float a, float b);", "#define MEMBERS float a; int b;" }) do
-      assert.equal(kept, zeroing.apply(kept))
-    end
-  end)
-
   it("reads pictures upright and undecoded, repeating unless told", function()
     writePicture("my map.PNG", 1, 2, { 200, 0, 0, 255, 100, 0, 0, 255 })
     local body = image("o.rgb = vec3(textureLod(iChannel5, vec2(0, 1.25), 0.).r, iChannelResolution[5].xy / 255.);")
@@ -147,6 +136,17 @@ describe("a Shadertoy file", function()
 
   it("may read its own last frame", function()
     assert.same({ { 51, 51, 51 }, { 102, 102, 102 } }, { run((COUNTER:gsub("1%.0", "0.2"))), step() })
+  end)
+
+  it("may name its own last frame as a file", function()
+    for _, name in ipairs({ "file://self", "file://./self", "SELF", "file://main.frag", "../work/main.frag" }) do
+      local text = COUNTER:gsub("1%.0", "0.2"):gsub("self", name)
+      assert.same({ { 51, 51, 51 }, { 102, 102, 102 } }, { run(text), step() }, name)
+    end
+    folder:write("parts/count.txt", (COUNTER:gsub("self", "file://self")))
+    local text = '#iChannel0 "file://parts/count.txt"\n#iChannel1 "file://keyboard"\n'
+      .. image("o.rg = vec2(texture(iChannel0, p).r, iChannelResolution[1].y) / 255.;")
+    assert.same({ { 1, 3, 0 }, { 2, 3, 0 } }, { run(text), step() })
   end)
 
   it("runs buffers that read each other in the order of their names", function()

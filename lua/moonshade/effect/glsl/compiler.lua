@@ -7,6 +7,7 @@ local programs = require("moonshade.effect.programs")
 local source = require("moonshade.resources.glsl.source")
 local stage = require("moonshade.effect.glsl.stage")
 local surface = require("moonshade.effect.surface")
+local zeroing = require("moonshade.resources.glsl.zeroing")
 
 ---@type ms.Compiler
 local compiler = {} --[[@as any]]
@@ -53,6 +54,7 @@ function compiler.compile(subject, template, structure, request)
     subject.view.depthOnly({ subject = subject, states = states, stages = stages })
   end
   local texts, places = assemble.program(shader, subject, structure.defines)
+  texts = zeroing.program(texts)
   texts = subject.view.tiled and require("moonshade.effect.glsl.tiled").edit(texts) or texts
   local program = programs.obtain(texts, 0, request, function(kind)
     return places[kind]

@@ -28,6 +28,9 @@ local directives = {}
 
 local LAST_CHANNEL = 9
 
+-- The extension takes these for names in its own file scheme, so they may be written as files.
+local NOT_FILES = { self = "self", keyboard = "keyboard" }
+
 local SETTINGS = {
   WrapMode = { "Clamp", "Repeat", "Mirror" },
   MagFilter = { "Nearest", "Linear" },
@@ -63,6 +66,7 @@ function READERS.iChannel(inputs, rest, place)
   end
   ---@cast index integer
   local channel = inputs.channels[index] or { place = place }
+  value = NOT_FILES[value:lower():gsub("^file://", ""):gsub("^%.[/\\]", "")] or value
   inputs.channels[index] = channel
   if setting ~= "" then
     setting = choose(place, "a channel's setting", setting, spelling.keys(SETTINGS))

@@ -2,11 +2,13 @@
 
 local Texture = require("moonshade.resources.texture")
 local errors = require("moonshade.base.errors")
+local ffi = require("ffi")
 local listing = require("moonshade.resources.glsl.listing")
 local paths = require("moonshade.base.paths")
 local shader = require("moonshade.loaders.shadertoy.shader")
 local source = require("moonshade.resources.glsl.source")
 local watched = require("moonshade.base.watched")
+local C = require("moonshade.native").C
 
 local project = {}
 
@@ -25,6 +27,7 @@ local project = {}
 local MAX_FILES = 64
 
 local SHADERS = { glsl = true, frag = true, fs = true, fsh = true, shader = true }
+local PICTURES = { png = true, jpg = true, jpeg = true, webp = true, hdr = true, tga = true, bmp = true }
 local STREAMS = { mp3 = true, ogg = true, wav = true, flac = true, mp4 = true, webm = true, ogv = true }
 
 local FACE_NAMES = {
@@ -61,6 +64,16 @@ local function loadPicture(channel)
   return errors.blaming(source.locate(place.source, place.line), isCube and Texture.newCube or Texture.new, fields)
 end
 
+--- The extension takes any text for a shader, whatever its name ends in.
+local function isShader(name, place)
+  local extension = paths.extensionOf(name)
+  if SHADERS[extension] or PICTURES[extension] then
+    return SHADERS[extension]
+  end
+  local from = shader.read(shader.pathOf(name, place.source))
+  return from and from.text:find("%f[%w_]main%a*%s*%(") and not from.text:find("%z")
+end
+
 local visit
 
 ---@param channel ms.ToyChannel
@@ -71,7 +84,7 @@ local function connect(walk, file, channel)
     listing.fail(place, 'inputs are local files: save this one beside the shader, and write "file://name"')
   elseif STREAMS[extension] then
     listing.fail(place, "sound and video are not supported as inputs")
-  elseif name ~= "self" and name ~= "keyboard" and not SHADERS[extension] then
+  elseif name ~= "self" and name ~= "keyboard" and not isShader(name, place) then
     channel.texture = loadPicture(channel)
   elseif channel.Type == "CubeMap" then
     listing.fail(place, "only pictures can make a CubeMap")
@@ -86,7 +99,8 @@ end
 ---@param place? ms.GlslPlace that names the file
 ---@return ms.ToyFile
 function visit(walk, path, place)
-  local key = paths.normalised(path)
+  local absolute = C.ms_file_locate(path)
+  local key = paths.normalised(absolute ~= nil and ffi.string(absolute) or path)
   if walk.byPath[key] then
     return walk.byPath[key]
   end

@@ -11,7 +11,6 @@ local source = require("moonshade.resources.glsl.source")
 local spelling = require("moonshade.base.spelling")
 local stage = require("moonshade.effect.glsl.stage")
 local strings = require("moonshade.base.strings")
-local zeroing = require("moonshade.loaders.shadertoy.zeroing")
 
 local shader = {}
 
@@ -66,18 +65,6 @@ local function declaredNames(code)
   return names
 end
 
---- Each continued line becomes one, followed by empty ones.
-local function joined(code)
-  local owed = 0
-  return (
-    code:gsub("(\\?)\n", function(backslash)
-      local ends = backslash == "" and ("\n"):rep(owed + 1) or ""
-      owed = backslash == "" and 0 or owed + 1
-      return ends
-    end)
-  )
-end
-
 local function forDesktop(code, declared)
   local names = { GL_ES = "ms_GL_ES", __VERSION__ = "300" }
   for name in pairs(DESKTOP_NAMES) do
@@ -87,7 +74,7 @@ local function forDesktop(code, declared)
   code = code:gsub("#%s*define%s+[%w_]+%([^\n]*", function(macro)
     return (macro:gsub("([+-])([%a_])", "%1 %2"))
   end)
-  return zeroing.apply((code:gsub(scan.WORD, names)))
+  return (code:gsub(scan.WORD, names))
 end
 
 --- The site's uniforms, with their types.
@@ -199,7 +186,7 @@ end
 ---@return ms.ToyInputs
 function shader.parse(from)
   local self = stage.new(from, DIALECT)
-  self.code = joined(self.code)
+  self.code = listing.joined(self.code)
   return self, directives.take(self)
 end
 

@@ -65,6 +65,20 @@ function listing.withoutComments(text)
   return table.concat(parts) .. text:sub(from)
 end
 
+--- Each continued line becomes one, followed by empty ones.
+---@param code string
+---@return string
+function listing.joined(code)
+  local owed = 0
+  return (
+    code:gsub("(\\?)\n", function(backslash)
+      local ends = backslash == "" and ("\n"):rep(owed + 1) or ""
+      owed = backslash == "" and 0 or owed + 1
+      return ends
+    end)
+  )
+end
+
 ---@param place ms.GlslPlace
 ---@param format string
 function listing.fail(place, format, ...)
