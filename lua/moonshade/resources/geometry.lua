@@ -16,7 +16,7 @@ local C = native.C
 
 local Geometry = {}
 
----@alias ms.Array { values: ffi.cdata*, length: integer, isComputed?: boolean }
+---@alias ms.Array { values: ffi.cdata*, length: integer, isComputed?: boolean, isBuilt?: boolean }
 
 ---@class ms.Geometry
 ---@field _handle ffi.cdata*
@@ -25,6 +25,7 @@ local Geometry = {}
 ---@field _vertexCount integer
 ---@field _groups? { start: integer, count: integer, material: integer }[]
 ---@field _targets? ms.MorphTargets
+---@field _moves? ms.Moves
 ---@field _watchers? table<table, fun(watcher: table)> told when the geometry changes
 ---@field [string] any
 
@@ -55,7 +56,7 @@ function Geometry.arrayOf(name, list)
 end
 
 local function sizeOf(name, array, vertexCount)
-  local allowed = SIZES[name] or ANY_SIZE
+  local allowed = SIZES[name] or SIZES[name:match("^(skin%a+)%d+$")] or ANY_SIZE
   for _, size in ipairs(allowed) do
     if array.length == size * vertexCount then
       return size
@@ -212,12 +213,29 @@ end
 ---@type fun()
 Geometry.beforeNewTargets = nil
 
-local function setMorph(self, given)
-  self._targets, self._morph = given and morphTargets.new(given, self._vertexCount), given
-  self._borrowedMorph = nil
+local function setTargets(self, targets)
+  self._targets = targets
   if self._isInUse then
     Geometry.beforeNewTargets()
     notify(self)
+  end
+end
+
+local function setMorph(self, given)
+  setTargets(self, given and morphTargets.new(given, self._vertexCount))
+end
+
+--- Takes its vertices and morph targets through a matrix, or with none centres them.
+---@param self ms.Geometry
+---@param given? ms.Mat4
+local function move(self, given)
+  local vertexMoves, all = require("moonshade.resources.vertex_moves"), self._arrays
+  local m = given or vertexMoves.centering(all.position)
+  local targets = self._targets and morphTargets.new(vertexMoves.offsets(self._targets, all, m), self._vertexCount)
+  Geometry.replace(self, vertexMoves.arrays(all, m))
+  self._moves = vertexMoves.after(self._moves, given)
+  if targets then
+    setTargets(self, targets)
   end
 end
 
@@ -226,9 +244,9 @@ local fields = {
     kind = kinds.optional(morphTargets.kind),
     set = setMorph,
     get = function(self)
-      return self._borrowedMorph and morphTargets.copy(self._borrowedMorph) or self._morph
+      return self._targets and morphTargets.copy(self._targets.offsets)
     end,
-    doc = "For position, normal and color, a list of targets; each is a flat list of offsets.",
+    doc = "For position, normal, tangent, color and the uv sets, a list of targets; each is a flat list of offsets.",
   },
   name = { kind = kinds.string, default = "", doc = "For messages." },
   userData = { kind = kinds.any, doc = "Free for the script." },
@@ -261,21 +279,32 @@ function methods.setAttributes(self, lists)
   change(self, kinds.table.check(lists, "setAttributes's argument"))
 end
 
-for name in ("translate scale rotateX rotateY rotateZ applyMatrix4 center computeVertexNormals"):gmatch("%S+") do
+for name in ("translate scale rotateX rotateY rotateZ applyMatrix4 center"):gmatch("%S+") do
   methods[name] = function(self, ...)
-    change(self, require("moonshade.resources.geometry_transforms")[name](self, ...))
+    move(self, require("moonshade.resources.geometry_transforms")[name](self, ...))
     return self
   end
 end
 
---- A plain Geometry with the same contents.
+--- Replaces its normals with ones that are computed from its triangles.
+---@return ms.Geometry
+function methods.computeVertexNormals(self)
+  Geometry.replace(self, { normal = false })
+  return self
+end
+
+-- What these hold is replaced and never written into, as arrays are, so two geometries can share it.
+local SHARED = { "_name", "_groups", "_targets", "_moves", "_parameters", "_data", "_builtGroups" }
+
+--- A geometry of its own with the same contents, and a shape's parameters.
 ---@return ms.Geometry
 function methods.clone(self)
-  local copy = Geometry.bare(Geometry.Class)
-  -- Arrays are replaced and never written into, so two geometries can share them.
+  local copy = Geometry.bare(assert(class.of(self)))
   Geometry.adopt(copy, tables.copy(self._arrays))
-  copy._name, copy._groups, copy._morph, copy._targets = self._name, self._groups, self._morph, self._targets
-  copy._borrowedMorph = self._borrowedMorph
+  for _, key in ipairs(SHARED) do
+    copy[key] = self[key]
+  end
+  copy._userData = tables.deepCopy(self._userData)
   return copy
 end
 
@@ -285,7 +314,7 @@ function methods.dispose(self)
     errors.raise("all sprites share this geometry, so it cannot be disposed")
   end
   C.ms_geometry_dispose(self._handle)
-  self._arrays, self._targets, self._morph, self._borrowedMorph, self._watchers = nil, nil, nil, nil, nil
+  self._arrays, self._targets, self._data, self._watchers = nil, nil, nil, nil
   class.markDisposed(self)
 end
 
@@ -307,7 +336,7 @@ function Geometry.borrowing(source)
   local self = Geometry.bare(Geometry.Class)
   C.ms_geometry_share(self._handle, source._handle)
   self._arrays, self._layout, self._vertexCount = source._arrays, source._layout, source._vertexCount
-  self._borrowedMorph, self._targets = source._morph, source._targets
+  self._targets = source._targets
   return self
 end
 

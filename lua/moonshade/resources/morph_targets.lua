@@ -14,6 +14,7 @@ local morphTargets = {}
 ---@field vertexCount integer
 ---@field attributes string their names in order, with spaces between
 ---@field clampsColors? boolean
+---@field offsets table as `morph` takes them, in arrays that are never written into
 ---@field positions ffi.cdata*[] by target, if they are moved
 ---@field reaches number[] how far each target moves any vertex
 ---@field rows ffi.cdata*
@@ -99,11 +100,14 @@ function morphTargets.new(given, vertexCount)
   local targets = { count = count, vertexCount = vertexCount, attributes = table.concat(names, " ") }
   targets.positions, targets.reaches, targets.clampsColors = {}, {}, given.clampColors
   targets.rows = native.own(C.ms_rows_new(count * vertexCount * stride, nil))
+  targets.offsets = { clampColors = given.clampColors }
   for column, name in ipairs(names) do
+    targets.offsets[name] = {}
     for index, list in ipairs(given[name]) do
       local offsets, size = offsetsOf(list, name, index, vertexCount)
       local firstRow = (index - 1) * vertexCount * stride + column - 1
       C.ms_rows_set_vectors(targets.rows, firstRow, stride, offsets, size, vertexCount)
+      targets.offsets[name][index] = offsets
       if name == "position" then
         targets.positions[index], targets.reaches[index] = offsets, reachOf(offsets, vertexCount)
       end

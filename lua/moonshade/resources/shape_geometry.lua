@@ -5,6 +5,7 @@ local class = require("moonshade.base.class")
 local identity = require("moonshade.base.identity")
 local kinds = require("moonshade.base.kinds")
 local shapes = require("moonshade.resources.shapes")
+local tables = require("moonshade.base.tables")
 
 local shapeGeometry = {}
 
@@ -20,30 +21,35 @@ local function dataOf(shape, parameters)
   if not data then
     data = shape.build(parameters)
     for _, name in ipairs(LISTS) do
-      data[name] = data[name] and Geometry.arrayOf(name, data[name])
+      data[name] = data[name] and tables.assign(Geometry.arrayOf(name, data[name]), { isBuilt = true })
     end
     dataByKey[key] = data
   end
   return data
 end
 
---- Lists and groups that the script has replaced since the last build stay the script's.
+--- The shape's arrays, moved as the geometry has been.
+local function moved(data, moves)
+  local vertexMoves = moves and require("moonshade.resources.vertex_moves")
+  return moves and tables.merged(data, vertexMoves.arrays(data, vertexMoves.matrixFor(moves, data.position))) or data
+end
+
+--- Lists and groups that the script has replaced or removed stay the script's.
 local function build(self, shape, parameters)
-  local data, built, arrays = dataOf(shape, parameters), self._built or {}, {}
+  local data, arrays = dataOf(shape, parameters), {}
+  local fresh = moved(data, self._moves)
   for _, name in ipairs(LISTS) do
-    if self._arrays[name] == built[name] then
-      arrays[name] = data[name] or false
+    local present = self._arrays[name]
+    if present and present.isBuilt or not (present or self._data and self._data[name]) then
+      arrays[name] = fresh[name] or false
     end
   end
   Geometry.replace(self, arrays)
-  for name in pairs(arrays) do
-    built[name] = self._arrays[name]
-  end
-  if self._groups == built.groups then
+  if self._groups == self._builtGroups then
     self.groups = data.groups
-    built.groups = self._groups
+    self._builtGroups = self._groups
   end
-  self._parameters, self._built, self._data = parameters, built, data
+  self._parameters, self._data = parameters, data
 end
 
 local function parameterFields(shape, className, record)

@@ -49,6 +49,68 @@ describe("moving a geometry's vertices", function()
     stage.near({ 1 }, stage.colorAt(scene, 1.5))
   end)
 
+  it("moves a morphed mesh as its own transform would, normals too", function()
+    local function draw(moveGeometry)
+      local geometry =
+        ms.PlaneGeometry { morph = { position = { ms.PlaneGeometry({ width = 0.4 }):translate(0.2, 0, 0).position } } }
+      geometry.morph = { position = geometry.morph.position, normal = { { 1, 0, 0, 1, 0, 0, 1, 1, 0, 1, 0, -0.5 } } }
+      local mesh = stage.quad({ outputNode = N.vec4(N.normalWorld * 0.5 + 0.5, 1) }, { geometry = geometry })
+      mesh.morphTargetInfluences = { 0.75 }
+      stage.colorAt(mesh)
+      if moveGeometry then
+        geometry:scale(2, 0.3, 3):rotateZ(0.2):translate(0.3, 0, 0)
+      else
+        mesh.scale, mesh.rotation.z, mesh.position.x = { 2, 0.3, 3 }, 0.2, 0.3
+      end
+      local bounds = mesh:getBounds()
+      return { bounds.min.x, bounds.max.x, bounds.max.y, unpack(stage.colorAt(mesh, 1.2, 0.1)) }
+    end
+    assert.is_true(draw(false)[4] > 0.6)
+    stage.near(draw(false), draw(true), 0.02)
+  end)
+
+  it("moves the offsets of tangents, and leaves others and a clone's alone", function()
+    local geometry = ms.Geometry { position = { 0, 0, 0 }, tangent = { 1, 0, 0, 1 } }
+    geometry.morph = { position = { { 1, 1, 1 } }, tangent = { { 0, 1, 0 } }, uv = { { 1, 2 } }, clampColors = true }
+    local copy = geometry:clone()
+    geometry:scale(-2, 1, 1):translate(5, 5, 5)
+    stage.near({ -1, 0, 0, -1 }, geometry.tangent, 0)
+    local morph = { position = { { -2, 1, 1 } }, tangent = { { 0, 0.5, 0 } }, uv = { { 1, 2 } }, clampColors = true }
+    assert.same(morph, geometry.morph)
+    assert.same({ { 1, 1, 1 } }, copy.morph.position)
+  end)
+
+  it("is repeated when a shape's parameter changes, on a clone too", function()
+    local function moved(fields)
+      return ms.ConeGeometry(fields):rotateZ(1):center():scale(1, 2, 3):rotateX(0.5):center():translate(1, 0, 0)
+    end
+    local given, later = moved { height = 5, radialSegments = 7 }, moved { userData = { tag = 1 } }
+    for _, geometry in ipairs({ later:clone(), later }) do
+      geometry.height, geometry.radialSegments = 5, 7
+      assert.same({ given.index, given.groups, { tag = 1 } }, { geometry.index, geometry.groups, geometry.userData })
+      stage.near(given.position, geometry.position, 1e-5)
+      stage.near(given.normal, geometry.normal, 1e-5)
+    end
+  end)
+
+  it("leaves computed normals following the triangles", function()
+    local geometry = triangle():rotateX(1)
+    geometry.position = { 0, 0, 0, 1, 0, 0, 0, 1, 0 }
+    stage.near({ 0, 0, 1 }, geometry.normal)
+  end)
+
+  it("refuses a perspective, and a result that is not finite, and changes nothing", function()
+    local plane = ms.PlaneGeometry { width = 4 }
+    stage.raises(function()
+      plane:applyMatrix4(ms.PerspectiveCamera({}).projectionMatrix)
+    end, "last row")
+    stage.raises(function()
+      plane:scale(1e39)
+    end, "finite")
+    plane.width = 2
+    stage.near({ -1, 0.5, 0 }, plane.position, 0)
+  end)
+
   it("refuses what is no number", function()
     stage.raises(function()
       triangle():rotateX("far")
