@@ -10,7 +10,7 @@ typedef struct ms_object ms_object;
 enum { MS_ORIENTATION_EULER = 1, MS_ORIENTATION_QUATERNION = 2 };
 
 // It never moves, and lasts while anything holds a reference to it or its object. Whoever writes it sets `changed`, and
-// the flag of its block.
+// the flag of its block, and unsettles it.
 typedef struct ms_transform {
   double position[3];
   double rotation[3]; // Euler angles, XYZ
@@ -18,12 +18,16 @@ typedef struct ms_transform {
   bool changed;
   uint8_t orientation;
   uint16_t block;
+  uint32_t settled_depth; // 0 unless it may need unsettling
   double quaternion[4];
 } ms_transform;
 
 enum { MS_TOUCH_BLOCKS = 65536 };
 
 bool *ms_touch_flags(void);
+
+// Forgets that the world matrices of the object and of all below it are current.
+void ms_transform_unsettle(ms_transform *transform);
 
 // Brings both orientations up to date.
 void ms_transform_sync(ms_transform *transform);

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/memory.h"
+#include "scene/ancestry.h"
 #include "scene/detail.h"
 #include "scene/touches.h"
 
@@ -24,6 +25,7 @@ static void detach(ms_object *object) {
     object->parent = object->previous = object->next = NULL;
     object->transform.changed = true;
   }
+  ms_transform_unsettle(&object->transform);
   scene_structure_version++;
 }
 
@@ -69,24 +71,17 @@ ms_transform *ms_object_transform(ms_object *object) {
   return &object->transform;
 }
 
-static ms_object *owner_of(void *transform) {
-  return (ms_object *)((char *)transform - offsetof(ms_object, transform));
-}
-
 void ms_transform_retain(ms_transform *transform) {
-  resource_retain(owner_of(transform));
+  resource_retain(object_of_transform(transform));
 }
 
 void ms_transform_drop(void *transform) {
-  ms_resource_drop(owner_of(transform));
+  ms_resource_drop(object_of_transform(transform));
 }
 
 bool ms_object_set_parent(ms_object *object, ms_object *parent) {
-  // Only an object with children can be above another, which keeps building a deep chain linear.
-  for (const ms_object *above = parent; above; above = object->first_child ? above->parent : NULL) {
-    if (above == object) {
-      return error_set("an object cannot be its own ancestor");
-    }
+  if (object_is_within(parent, object)) {
+    return error_set("an object cannot be its own ancestor");
   }
   detach(object);
   if (parent) {

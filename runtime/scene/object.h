@@ -40,6 +40,10 @@ static inline const ms_part *object_parts(const ms_object *object) {
   return object->part_count > 1 ? object->several_parts : &object->only_part;
 }
 
+static inline ms_object *object_of_transform(void *transform) {
+  return (ms_object *)((char *)transform - offsetof(ms_object, transform));
+}
+
 static inline void object_prefetch(const ms_object *object) {
   enum { CACHE_LINE = 64 };
   for (size_t at = 0; at < offsetof(ms_object, previous) + CACHE_LINE; at += CACHE_LINE) {

@@ -17,6 +17,9 @@ bool *ms_touch_flags(void) {
 
 void transform_touch(ms_transform *transform) {
   transform->changed = flags[transform->block] = true;
+  if (transform->settled_depth > 0) {
+    ms_transform_unsettle(transform);
+  }
 }
 
 uint16_t touch_block_of(uint32_t id) {

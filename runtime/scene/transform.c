@@ -1,6 +1,5 @@
 #include "scene/transform.h"
 
-#include "core/memory.h"
 #include "scene/touches.h"
 #include "scene/turn.h"
 
@@ -198,15 +197,4 @@ WIDE void transform_update(ms_object *const *objects, size_t count) {
     scene_clock = now;
     recompute(object, &found[i], now);
   }
-}
-
-const double *ms_object_world(ms_object *object) {
-  static ARRAY(ms_object *) chain;
-  for (ms_object *link = object; link; link = link->parent) {
-    ARRAY_PUSH(chain, link);
-  }
-  while (chain.count > 0) {
-    transform_update(&chain.items[--chain.count], 1);
-  }
-  return object->world;
 }

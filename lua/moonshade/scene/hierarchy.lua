@@ -34,6 +34,17 @@ hierarchy.kind = kinds.where("an object, such as a Mesh or a Group", hierarchy.i
 
 local objectKind = hierarchy.kind.check
 
+--- Told of each object that is given a parent or a name.
+---@type fun(object: ms.Object)?
+hierarchy.onChange = nil
+
+---@param object ms.Object
+function hierarchy.noteChange(object)
+  if hierarchy.onChange then
+    hierarchy.onChange(object)
+  end
+end
+
 ---@param self ms.Object
 ---@param parent ms.Object?
 local function setParent(self, parent)
@@ -56,6 +67,7 @@ local function setParent(self, parent)
     rawset(rawset(parent, "_held", held), "_childList", nil)
   end
   rawset(self, "_parent", parent)
+  hierarchy.noteChange(self)
 end
 
 ---@param self ms.Object

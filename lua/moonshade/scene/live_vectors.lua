@@ -28,6 +28,9 @@ local touchFlags = C.ms_touch_flags()
 
 local function noteChange(transform, orientation)
   transform.changed, touchFlags[transform.block] = true, true
+  if transform.settled_depth ~= 0 then
+    C.ms_transform_unsettle(transform)
+  end
   if orientation then
     transform.orientation = orientation
   end

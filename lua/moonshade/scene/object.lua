@@ -38,7 +38,7 @@ local function copyOne(self)
   local transform = C.ms_object_transform(copy._handle)
   local block = transform.block
   transform[0] = C.ms_object_transform(self._handle)[0]
-  transform.changed, transform.block = true, block
+  transform.changed, transform.block, transform.settled_depth = true, block, 0
   lineage.noteCopy(copy, self)
   return copy
 end
@@ -76,8 +76,10 @@ function methods.dispose(self)
   setParent(self, nil)
   C.ms_object_dispose(self._handle)
   native.release(self._handle)
-  for _, rows in pairs(tables.merged(self._rows, { header = self._header, members = self._memberRows })) do
-    native.release(rows)
+  if self._header or self._memberRows then
+    for _, rows in pairs(tables.merged(self._rows, { header = self._header, members = self._memberRows })) do
+      native.release(rows)
+    end
   end
   local description = tostring(self)
   for key in pairs(self) do
@@ -130,7 +132,12 @@ end, "ms.AnimationClip"))
 Class = class.define("Object", {
   methods = methods,
   fields = {
-    name = { kind = kinds.string, default = "", doc = "For getObjectByName and messages." },
+    name = {
+      kind = kinds.string,
+      default = "",
+      changed = hierarchy.noteChange,
+      doc = "For getObjectByName and messages.",
+    },
     userData = {
       kind = kinds.any,
       doc = "Free for the script; it starts as an empty table.",
