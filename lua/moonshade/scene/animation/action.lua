@@ -30,6 +30,21 @@ local function otherAction(value, label)
   return kinds.instance(Action.Class).check(value, label)
 end
 
+--- An action that stops leaves a gap among those that play, so that stopping many does not shift the rest for each.
+---@param mixer ms.AnimationMixer
+function Action.closeGaps(mixer)
+  local playing, count = mixer._playing, 0
+  for place = 1, mixer._gaps > 0 and #playing or 0 do
+    local action = playing[place]
+    playing[place] = nil
+    if action then
+      count = count + 1
+      playing[count], action._place = action, count
+    end
+  end
+  mixer._gaps = 0
+end
+
 --- It goes on from its present time; `reset` first to start it over.
 ---@return ms.AnimationAction
 function methods.play(self)
@@ -39,7 +54,8 @@ function methods.play(self)
       self._wiring = channels.wire(mixer._channels, self._clip, hierarchy.kind.check(self._root, "the action's root"))
     end
     channels.start(mixer._channels, self._wiring)
-    self._isScheduled, mixer._playing[#mixer._playing + 1] = true, self
+    table.insert(mixer._playing, self)
+    self._isScheduled, self._place = true, #mixer._playing
   end
   return self
 end
@@ -48,13 +64,12 @@ end
 ---@return ms.AnimationAction
 function methods.stop(self)
   local mixer = self._mixer
-  for i, action in ipairs(mixer._playing) do
-    if action == self then
-      table.remove(mixer._playing, i)
-      self._isScheduled = false
-      channels.stop(mixer._channels, self._wiring)
-      break
+  if self._isScheduled then
+    self._isScheduled, mixer._playing[self._place], mixer._gaps = false, false, mixer._gaps + 1
+    if mixer._gaps > #mixer._playing / 2 then
+      Action.closeGaps(mixer)
     end
+    channels.stop(mixer._channels, self._wiring)
   end
   return methods.reset(self)
 end

@@ -116,9 +116,9 @@ end
 ---@return ms.Wiring
 function channels.wire(set, clip, root)
   local wiring = { tracks = clip._tracks }
-  local sources, missing, objects = {}, {}, lineage.index(root)
+  local sources, missing, find = {}, {}, lineage.finder(root)
   for _, track in ipairs(clip._tracks) do
-    local target = not track.name and root or objects[track.mark] or objects[track.name]
+    local target = not track.name and root or find(track.mark, track.name)
     missing[#missing + 1] = not target and track or nil
     for _, object in ipairs(target and movedBy(track, target) or {}) do
       wiring[#wiring + 1], sources[#sources + 1] = channelFor(set, object, track), track

@@ -9,14 +9,16 @@ local hierarchy = require("moonshade.scene.hierarchy")
 local kinds = require("moonshade.base.kinds")
 local playhead = require("moonshade.scene.animation.playhead")
 local spelling = require("moonshade.base.spelling")
+local tables = require("moonshade.base.tables")
 local C = require("moonshade.native").C
 
 local Mixer = {}
 
 ---@class ms.AnimationMixer
 ---@field _root ms.Object
----@field _actions table<ms.AnimationClip, table<ms.Object, ms.AnimationAction[]>>
----@field _playing ms.AnimationAction[]
+---@field _byClip ms.Sets lists of actions, by clip and then by root
+---@field _byRoot ms.Sets the same lists, by root and then by clip
+---@field _playing ms.AnimationAction[] in the order in which they started, with `_gaps` that are false
 ---@field _channels ms.Channels
 ---@field _listeners table<string, function[]> by event; a list is replaced, never written into
 ---@field [string] any
@@ -26,15 +28,29 @@ local NONE = {}
 
 local methods = {}
 
-local function clipNamed(root, name)
-  local names = {}
-  for i, clip in ipairs(root.animations) do
-    if clip.name == name then
-      return clip
-    end
-    names[i] = clip.name
+--- By list of clips: where each name was last seen, and under 0 how much of the list had been read by then.
+local placesByList = setmetatable({}, { __mode = "k" })
+
+--- Scripts may write into the list and rename its clips, so a place is checked before it is trusted.
+local function findClip(clips, name, places)
+  for place = places[0] + 1, #clips do
+    places[clips[place].name] = places[clips[place].name] or place
   end
-  errors.raise("%s has no animation '%s'%s", tostring(root), name, #names > 0 and spelling.hint(name, names) or "")
+  places[0], placesByList[clips] = #clips, places
+  local clip = clips[places[name]]
+  return clip and clip.name == name and clip
+end
+
+local function clipNamed(root, name)
+  local clips, names = root.animations, {}
+  local found = placesByList[clips] and findClip(clips, name, placesByList[clips]) or findClip(clips, name, { [0] = 0 })
+  if not found then
+    for i, clip in ipairs(clips) do
+      names[i] = clip.name
+    end
+    errors.raise("%s has no animation '%s'%s", tostring(root), name, #names > 0 and spelling.hint(name, names) or "")
+  end
+  return found
 end
 
 ---@return ms.AnimationClip
@@ -44,8 +60,26 @@ local function clipAndRoot(self, clip, root)
   return CLIP.check(type(clip) == "string" and clipNamed(root, clip) or clip, "the clip"), root
 end
 
+--- Sets by owner. Each counts its items, since finding that a large one has emptied would take a search.
+---@alias ms.Sets table<table, { count: integer, items: table }>
+
+local function itemsOf(sets, owner)
+  return sets[owner] and sets[owner].items or NONE
+end
+
+local function setItem(sets, owner, key, value)
+  local set = sets[owner] or { count = 0, items = {} }
+  set.count = set.count + (value and 1 or 0) - (set.items[key] and 1 or 0)
+  set.items[key], sets[owner] = value, set.count > 0 and set or nil
+end
+
 local function actionsOf(self, clip, root)
-  return (self._actions[clip] or NONE)[root] or NONE
+  return itemsOf(self._byClip, clip)[root] or NONE
+end
+
+local function keep(self, clip, root, actions)
+  setItem(self._byClip, clip, root, actions)
+  setItem(self._byRoot, root, clip, actions)
 end
 
 --- The same arguments give the same action.
@@ -63,8 +97,7 @@ function methods.clipAction(self, clip, root, blendMode)
     end
   end
   local action = Action.new(self, clip, root, blendMode)
-  self._actions[clip] = self._actions[clip] or {}
-  self._actions[clip][root] = { action, unpack(known) }
+  keep(self, clip, root, { action, unpack(known) })
   return action
 end
 
@@ -79,8 +112,8 @@ end
 local function forget(self, clip, root)
   for _, action in ipairs(actionsOf(self, clip, root)) do
     action:stop()
-    self._actions[clip][root] = nil
   end
+  keep(self, clip, root, nil)
 end
 
 --- Stops an action and lets go of it.
@@ -93,10 +126,9 @@ end
 --- Stops and forgets every action of the clip.
 ---@param clip ms.AnimationClip
 function methods.uncacheClip(self, clip)
-  for root in pairs(self._actions[CLIP.check(clip, "uncacheClip's argument")] or NONE) do
+  for root in pairs(itemsOf(self._byClip, CLIP.check(clip, "uncacheClip's argument"))) do
     forget(self, clip, root)
   end
-  self._actions[clip] = nil
 end
 
 --- Stops and forgets every action on the object.
@@ -105,7 +137,7 @@ function methods.uncacheRoot(self, root)
   if not class.isDisposed(root) then
     hierarchy.kind.check(root, "uncacheRoot's argument")
   end
-  for clip in pairs(self._actions) do
+  for clip in pairs(itemsOf(self._byRoot, root)) do
     forget(self, clip, root)
   end
 end
@@ -113,8 +145,10 @@ end
 --- Stops every action.
 ---@return ms.AnimationMixer
 function methods.stopAllAction(self)
-  for i = #self._playing, 1, -1 do
-    self._playing[i]:stop()
+  Action.closeGaps(self)
+  local playing = tables.copy(self._playing)
+  for i = #playing, 1, -1 do
+    playing[i]:stop()
   end
   return self
 end
@@ -165,6 +199,7 @@ function methods.update(self, dt)
   dt = kinds.number.check(dt, "the time that update is given") * self._timeScale
   self._time = self._time + dt
   local playing, events = self._playing, nil
+  Action.closeGaps(self)
   for i = 1, #playing do
     local action = playing[i]
     playhead.advance(action, self._time, dt)
@@ -174,6 +209,7 @@ function methods.update(self, dt)
   end
   if events then
     announce(self, events)
+    Action.closeGaps(self)
   end
   for i = 1, #playing do
     local action = playing[i]
@@ -192,8 +228,8 @@ end
 function methods.setTime(self, time)
   kinds.number.check(time, "setTime's argument")
   self._time = 0
-  for _, byRoot in pairs(self._actions) do
-    for _, actions in pairs(byRoot) do
+  for _, byRoot in pairs(self._byClip) do
+    for _, actions in pairs(byRoot.items) do
       for _, action in ipairs(actions) do
         action._time, action._lap = 0, false
       end
@@ -226,8 +262,10 @@ function Mixer.new(root)
     _root = hierarchy.kind.check(root, "AnimationMixer's root"),
     _time = 0,
     _timeScale = 1,
-    _actions = {},
+    _byClip = {},
+    _byRoot = {},
     _playing = {},
+    _gaps = 0,
     _channels = channels.new(),
     _listeners = { loop = {}, finished = {} },
   })
