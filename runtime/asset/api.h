@@ -83,3 +83,16 @@ bool ms_accessor_read_indices(const ms_accessor *accessor, uint32_t *out);
 // Each vertex gets the mean normal of the triangles around it, weighted by their areas. NULL indices count up.
 bool ms_normals_compute(const float *positions, size_t vertex_count, const uint32_t *indices, size_t index_count,
                         float *out);
+
+// At least one whole triangle. NULL indices count up.
+typedef struct ms_triangles {
+  const float *positions, *normals, *uvs;
+  const uint32_t *indices;
+  uint32_t vertex_count, corner_count;
+  double uv_matrix[4]; // by rows: takes coordinates to ones that grow rightwards and upwards in the map
+} ms_triangles;
+
+// Finds the corners that share a tangent in MikkTSpace, and gives each corner its group's number.
+bool ms_tangents_group(const ms_triangles *mesh, uint32_t *groups, uint32_t *group_count);
+// Writes a unit tangent and the bitangent's sign for each group. The vertices may have moved since they were grouped.
+void ms_tangents_compute(const ms_triangles *mesh, const uint32_t *groups, uint32_t group_count, float *out);

@@ -53,6 +53,20 @@ common.color = {
   end,
 }
 
+--- Emission for a model with no lighting, from a node alone.
+---@type ms.Feature
+common.glow = { slotTypes = { emissive = "vec3" } }
+
+--- Such a model's `shade`. Under a lightingModel, the emission is added after the lights.
+---@param builder ms.Builder
+---@param slots table<string, ms.Node>
+---@param color ms.Node
+---@return ms.Node
+function common.addGlow(builder, slots, color)
+  local adds = slots.emissive and not builder.subject.options.lightingModel
+  return adds and N.vec4(color.rgb + slots.emissive, color.a) or color
+end
+
 --- A width that three.js accepts and ignores too.
 common.LINE_WIDTH = { kind = kinds.number, default = 1, doc = "Accepted from three.js; lines are one pixel wide." }
 

@@ -2,4 +2,7 @@
 
 local common = require("moonshade.materials.common")
 
-return common.define({ name = "Line", fields = { linewidth = common.LINE_WIDTH } }, { common.color })
+return common.define(
+  { name = "Line", shade = common.addGlow, fields = { linewidth = common.LINE_WIDTH } },
+  { common.color, common.glow }
+)

@@ -2,6 +2,7 @@
 
 local Mesh = require("moonshade.scene.mesh")
 local Object = require("moonshade.scene.object")
+local SkinnedMesh = require("moonshade.scene.skinned_mesh")
 local color = require("moonshade.base.color")
 local header = require("moonshade.scene.header")
 local morphing = require("moonshade.scene.morphing")
@@ -100,6 +101,7 @@ function methods.setMorphAt(self, index, weights)
 end
 
 function methods._finishClone(self, original)
+  traits.set(self, "primitive", original._traits.primitive) -- a model's may be points or lines
   setCount(self, original._capacity) -- for the instances beyond a lowered count
   repetition.copyRows(self, original, WORDS.instances, ROWS_EACH)
   if original._rows[WORDS.colors] then
@@ -113,12 +115,14 @@ function methods._finishClone(self, original)
   setCount(self, original._count)
 end
 
-InstancedMesh.new = Object.define("InstancedMesh", {
+local definition = {
   parent = Mesh.Class,
   methods = methods,
   fields = {
     count = { kind = repetition.countKind, default = 1, set = setCount, doc = "How many instances are drawn." },
   },
-})
+}
+
+InstancedMesh.new = Object.define("InstancedMesh", SkinnedMesh.skinnable(definition))
 
 return InstancedMesh

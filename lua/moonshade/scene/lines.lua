@@ -2,6 +2,7 @@
 
 local Mesh = require("moonshade.scene.mesh")
 local Object = require("moonshade.scene.object")
+local SkinnedMesh = require("moonshade.scene.skinned_mesh")
 local traits = require("moonshade.scene.traits")
 
 local function define(name, primitive, defaultMaterial, parent)
@@ -9,7 +10,8 @@ local function define(name, primitive, defaultMaterial, parent)
   function methods._start(self)
     traits.set(self, "primitive", primitive)
   end
-  return Object.define(name, { parent = parent, methods = methods })
+  local definition = { parent = parent, methods = methods }
+  return Object.define(name, parent == Mesh.Drawable and SkinnedMesh.skinnable(definition) or definition)
 end
 
 local newLine, Line = define("Line", "line_strip", "moonshade.materials.line", Mesh.Drawable)

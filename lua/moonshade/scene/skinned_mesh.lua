@@ -1,4 +1,4 @@
--- ms.Bone, ms.Skeleton and ms.SkinnedMesh.
+-- ms.Bone, ms.Skeleton and ms.SkinnedMesh, whose fields lines, points and instances have too.
 
 local Mesh = require("moonshade.scene.mesh")
 local Object = require("moonshade.scene.object")
@@ -121,7 +121,7 @@ function methods.bind(self, skeleton, bindMatrix)
 end
 
 --- Bones that were copied with the mesh move the copy; any others are shared.
-function methods._finishClone(self, original, copies)
+local function copySkeleton(self, original, copies)
   local skeleton = original._skeleton
   if skeleton and not copies[skeleton] then
     local bones = skeleton.bones
@@ -135,21 +135,32 @@ function methods._finishClone(self, original, copies)
       boneInverses = skeleton.boneInverses,
     })
   end
-  self.skeleton = skeleton and copies[skeleton]
+  if skeleton then
+    self.skeleton = copies[skeleton]
+  end
 end
 
-SkinnedMesh.new = Object.define("SkinnedMesh", {
-  parent = Mesh.Class,
-  methods = methods,
-  fields = {
-    skeleton = { kind = kinds.optional(SKELETON), changed = bind, doc = "The bones that move its vertices." },
-    bindMatrix = {
-      kind = matrix.kind(4),
-      default = IDENTITY,
-      changed = bind,
-      doc = "Its world matrix in the rest pose.",
-    },
-  },
-})
+local FIELDS = {
+  skeleton = { kind = kinds.optional(SKELETON), changed = bind, doc = "The bones that move its vertices." },
+  bindMatrix = { kind = matrix.kind(4), default = IDENTITY, changed = bind, doc = "Its world matrix in the rest pose." },
+}
+
+--- Gives the definition of a kind of object the fields and methods for a skeleton.
+---@param definition { parent: ms.Class, fields?: table<string, ms.Field>, methods?: table }
+---@return table definition
+function SkinnedMesh.skinnable(definition)
+  local own = definition.methods and definition.methods._finishClone
+  definition.fields, definition.methods =
+    tables.merged(definition.fields, FIELDS), tables.merged(definition.methods, methods)
+  function definition.methods._finishClone(self, original, copies)
+    if own then
+      own(self, original, copies)
+    end
+    copySkeleton(self, original, copies)
+  end
+  return definition
+end
+
+SkinnedMesh.new = Object.define("SkinnedMesh", SkinnedMesh.skinnable({ parent = Mesh.Class }))
 
 return SkinnedMesh

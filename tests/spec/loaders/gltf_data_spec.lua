@@ -114,7 +114,7 @@ describe("a glTF model's data", function()
   it("gives each mode its kind of object", function()
     for mode, name in pairs({ [0] = "Points", "LineSegments", "LineLoop", "Line", "Mesh", "Mesh", "Mesh" }) do
       local model, primitive = models.quad({ pbrMetallicRoughness = { baseColorFactor = { 1, 0, 0, 1 } } })
-      primitive.mode = mode
+      primitive.mode, primitive.attributes.NORMAL = mode, nil
       local object = meshOf(model)
       assert.equal(name .. ' "mesh_0"', tostring(object))
       assert.equal(

@@ -185,7 +185,6 @@ describe("a faulty glTF file", function()
       { "skins 1 joints", { 1, 2 }, "has 1 matrices, but there are 2 joints" },
       { "animations 1 channels 1 sampler", 2, "the list of samplers has 2" },
       { "animations 1 samplers 1 interpolation", "CUBICSPLINE", "output has 2 elements, but its 2 keys take 6" },
-      { "cameras 1 perspective", json.null, "cameras[0] has no 'perspective'" },
     }) do
       local model = everything()
       local holder, key = model, "json"

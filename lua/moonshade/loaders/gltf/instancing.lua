@@ -3,6 +3,7 @@
 local errors = require("moonshade.base.errors")
 local objectData = require("moonshade.nodes.object_data")
 local spelling = require("moonshade.base.spelling")
+local traits = require("moonshade.scene.traits")
 
 local instancing = {}
 
@@ -55,11 +56,13 @@ end
 
 ---@param fields table a mesh's
 ---@param instances table
+---@param primitive? string unless it is triangles
 ---@return ms.Mesh
-function instancing.create(fields, instances)
+function instancing.create(fields, instances, primitive)
   local count, arrays, pose = instances.count, instances.arrays, {}
   fields.count = count
   local mesh, color = require("moonshade.scene.instanced_mesh").new(fields), { 0, 0, 0 }
+  traits.set(mesh, "primitive", primitive)
   for name, array in pairs(arrays) do
     if POSE_KEYS[name] then
       pose[POSE_KEYS[name]] = { 0, 0, 0, name == "ROTATION" and 1 or nil }

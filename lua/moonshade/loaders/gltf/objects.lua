@@ -3,7 +3,6 @@
 local Geometry = require("moonshade.resources.geometry")
 local Scene = require("moonshade.scene.scene")
 local attachments = require("moonshade.loaders.gltf.attachments")
-local errors = require("moonshade.base.errors")
 local instancing = require("moonshade.loaders.gltf.instancing")
 local materials = require("moonshade.loaders.gltf.materials")
 local matrix = require("moonshade.base.matrix")
@@ -11,7 +10,6 @@ local rules = require("moonshade.loaders.gltf.rules")
 local skins = require("moonshade.loaders.gltf.skins")
 
 ---@class ms.GltfObjects
----@field path string
 ---@field materialFor fun(material: table?, primitive: table): ms.Material
 ---@field materials ms.Material[]
 ---@field geometries table<ms.GltfShape, ms.Geometry>
@@ -26,7 +24,12 @@ local skins = require("moonshade.loaders.gltf.skins")
 local Objects = {}
 Objects.__index = Objects
 
-local LINE_CONSTRUCTORS = { points = "newPoints", lines = "newSegments", loop = "newLoop", line = "newLine" }
+local LINES = {
+  points = { constructor = "newPoints", primitive = "points" },
+  lines = { constructor = "newSegments", primitive = "lines" },
+  loop = { constructor = "newLoop", primitive = "line_loop" },
+  line = { constructor = "newLine", primitive = "line_strip" },
+}
 
 --- The same for the same item every time, and different from every other item's.
 ---@param item table
@@ -67,14 +70,12 @@ end
 ---@param primitive table
 ---@param fields table the constructor's
 ---@return ms.Mesh
-function Objects:drawable(node, primitive, fields)
-  if LINE_CONSTRUCTORS[primitive.mode] then
-    if node.instances then
-      errors.warn("%s: points and lines cannot have instances, and are drawn once", self.path)
-    end
-    return require("moonshade.scene.lines")[LINE_CONSTRUCTORS[primitive.mode]](fields)
-  elseif node.instances then
-    return instancing.create(fields, node.instances)
+local function drawable(node, primitive, fields)
+  local line = LINES[primitive.mode]
+  if node.instances then
+    return instancing.create(fields, node.instances, line and line.primitive)
+  elseif line then
+    return require("moonshade.scene.lines")[line.constructor](fields)
   elseif node.skin and primitive.shape.highestJoint then
     return require("moonshade.scene.skinned_mesh").new(fields)
   end
@@ -103,7 +104,7 @@ function Objects:meshOf(node, primitive)
   local material, geometry = self.materialFor(primitive.material, primitive), self:geometryOf(primitive)
   local name = self:nameOf(primitive, node.mesh.name or ("mesh_" .. node.mesh.index))
   local mesh =
-    addExtras(self:drawable(node, primitive, { name = name, geometry = geometry, material = material }), node.mesh)
+    addExtras(drawable(node, primitive, { name = name, geometry = geometry, material = material }), node.mesh)
   if geometry._targets then
     setMorphs(mesh, node, geometry._targets.count)
     self.morphed[node] = self.morphed[node] or {}
@@ -142,10 +143,6 @@ function Objects:cameraOf(camera)
   return object
 end
 
-local function lightOf(node)
-  return node.extensions.KHR_lights_punctual and node.extensions.KHR_lights_punctual.light
-end
-
 local function holding(children, holder)
   for _, child in ipairs(children) do
     holder:add(child)
@@ -158,7 +155,7 @@ end
 ---@return ms.Object[] contents
 ---@return ms.Mesh[] meshes
 function Objects:contentsOf(node)
-  local contents, meshes, light = {}, {}, lightOf(node)
+  local contents, meshes, light = {}, {}, node.light
   if node.mesh then
     for i, primitive in ipairs(node.mesh.drawn) do
       meshes[i] = self:meshOf(node, primitive)
@@ -218,8 +215,8 @@ function Objects:sceneOf(scene)
     objects[node], meshesOf[node] = self:objectOf(node)
   end
   for _, node in ipairs(members) do
-    for _, mesh in ipairs(node.skin and meshesOf[node] or {}) do
-      if mesh.isSkinnedMesh then
+    for i, mesh in ipairs(node.skin and meshesOf[node] or {}) do
+      if node.mesh.drawn[i].shape.highestJoint then
         skeletons[node.skin] = skeletons[node.skin] or skins.skeletonOf(node.skin, objects)
         mesh.skeleton = skeletons[node.skin]
       end
@@ -242,7 +239,7 @@ end
 ---@param path string
 ---@return ms.GltfObjects
 function Objects.new(document, path)
-  local self = setmetatable({ path = path, geometries = {}, cameras = {}, choices = {} }, Objects)
+  local self = setmetatable({ geometries = {}, cameras = {}, choices = {} }, Objects)
   self.names, self.nameCounts = {}, {}
   self.uses, self.useCounts = {}, {}
   self.ofNode, self.morphed = {}, {}
@@ -257,7 +254,7 @@ function Objects.new(document, path)
     end
   end
   for _, node in ipairs(document.nodes) do
-    for _, item in pairs({ node.mesh, node.camera, lightOf(node) }) do
+    for _, item in pairs({ node.mesh, node.camera, node.light }) do
       self.useCounts[item] = (self.useCounts[item] or 0) + 1
     end
   end

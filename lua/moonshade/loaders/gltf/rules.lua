@@ -1,5 +1,6 @@
 -- Rules that check a JSON value and convert it. A breach names the value's place, as in `nodes[3].mesh`.
 
+local complaints = require("moonshade.loaders.complaints")
 local errors = require("moonshade.base.errors")
 
 local rules = {}
@@ -256,6 +257,27 @@ end
 ---@return ms.JsonRule
 function rules.default(rule, default)
   return { read = rule.read, default = default }
+end
+
+--- A breach does not refuse the document. It gives the item, or else a new table, with the message as its `fault`.
+---@param rule ms.JsonRule
+---@return ms.JsonRule
+function rules.tolerant(rule)
+  return {
+    read = function(value, into)
+      local outerDepth = depth
+      local ok, result = pcall(rule.read, value, into)
+      if ok then
+        return result
+      elseif type(result) ~= "string" then
+        error(result, 0)
+      end
+      depth, into = outerDepth, into or {}
+      into.fault = complaints.causeOf(result)
+      return into
+    end,
+    default = rule.default,
+  }
 end
 
 --- Tables for the items of a list, made ahead so that references can give them. Each knows its `index` and `label`.

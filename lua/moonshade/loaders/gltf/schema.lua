@@ -9,7 +9,7 @@ local C = require("moonshade.native").C
 local schema = {}
 
 local default, list, object, oneOf = rules.default, rules.list, rules.object, rules.oneOf
-local reference, required, vector = rules.reference, rules.required, rules.vector
+local reference, required, tolerant, vector = rules.reference, rules.required, rules.tolerant, rules.vector
 
 local NONE = {}
 local SIZE, COUNT = rules.integer(0, 2 ^ 48), rules.integer(0, limits.ELEMENTS)
@@ -214,10 +214,10 @@ local NODE = named({
   scale = vector(3),
   mesh = reference("meshes"),
   skin = reference("skins"),
-  camera = reference("cameras"),
+  camera = tolerant(reference("cameras")),
   weights = list(rules.number),
   extensions = extensions({
-    KHR_lights_punctual = { light = reference("lights") },
+    KHR_lights_punctual = { light = tolerant(reference("lights")) },
     EXT_mesh_gpu_instancing = { attributes = default(ATTRIBUTES, NONE) },
   }),
 })
@@ -241,7 +241,7 @@ local LISTS = {
   animations = ANIMATION,
   buffers = BUFFER,
   bufferViews = BUFFER_VIEW,
-  cameras = CAMERA,
+  cameras = tolerant(CAMERA),
   images = IMAGE,
   materials = MATERIAL,
   meshes = MESH,
@@ -260,13 +260,14 @@ local ROOT = {
   extras = rules.extras,
   scene = reference("scenes"),
   extensions = extensions({
-    KHR_lights_punctual = { lights = listOf(LIGHT) },
+    KHR_lights_punctual = { lights = tolerant(listOf(tolerant(LIGHT))) },
     KHR_materials_variants = { variants = listOf(object({ name = required(rules.string) })) },
   }),
 }
 for name, rule in pairs(LISTS) do
   ROOT[name] = listOf(rule)
 end
+ROOT.cameras = tolerant(ROOT.cameras)
 
 local HEADER = object({
   asset = required(object({ version = required({ read = rules.copy }), minVersion = rules.string })),

@@ -184,6 +184,14 @@ local function fieldsOf(use, transform, channel)
   }
 end
 
+---@param use table
+---@return integer channel the uv set that it is sampled by
+---@return integer named the one that the file names
+function textures.channelOf(use)
+  local named = (use.extensions.KHR_texture_transform or {}).texCoord or use.texCoord
+  return named <= LAST_UV_SET and named or 0, named
+end
+
 --- A function that gives a use its texture, if it has pixels. Uses that are alike share one.
 ---@param path string the model's
 ---@return fun(use: table): ms.Texture?
@@ -194,10 +202,9 @@ function textures.maker(path)
       return nil
     end
     local transform = use.extensions.KHR_texture_transform or {}
-    local channel = transform.texCoord or use.texCoord
-    if channel > LAST_UV_SET then
-      errors.warn("%s: a texture uses TEXCOORD_%d, and only 0 to %d can be used", path, channel, LAST_UV_SET)
-      channel = 0
+    local channel, named = textures.channelOf(use)
+    if channel ~= named then
+      errors.warn("%s: a texture uses TEXCOORD_%d, and only 0 to %d can be used", path, named, LAST_UV_SET)
     end
     local key = table.concat({
       use.index.index,

@@ -11,17 +11,19 @@ local materials = require("moonshade.loaders.obj.materials")
 local native = require("moonshade.native")
 local paths = require("moonshade.base.paths")
 local tables = require("moonshade.base.tables")
+local tangents = require("moonshade.loaders.tangents")
 local watched = require("moonshade.base.watched")
 
 local obj = {}
 
---- Nothing changes it, so reloads share it.
+--- Reloads share it, so its arrays never change.
 ---@class ms.ObjShape
 ---@field name string
 ---@field corners integer
 ---@field arrays table<string, ms.Array>
 ---@field groups { start: integer, count: integer }[]
 ---@field materials ms.ObjName[] one for each group
+---@field withTangents? table<string, table<string, ms.Array>> its arrays with tangents, by the way that maps lie
 
 local function copied(pointer, element, length, path)
   if pointer == nil then
@@ -75,15 +77,48 @@ local function parse(path)
   return parsed
 end
 
+--- How the materials' normal maps lie; nil if there are none, or if they disagree, when each finds its own frame.
+---@return ms.MapCoordinates?
+local function sharedCoordinates(list)
+  local shared
+  for _, material in ipairs(list) do
+    local tiling = material.normalMap and material.normalMap.tiling
+    local own = tiling and { attribute = "uv", matrix = { tiling.x, 0, 0, tiling.y } }
+    if own and shared and not tangents.agree(own, shared) then
+      return nil
+    end
+    shared = shared or own
+  end
+  return shared
+end
+
+--- The shape's arrays, with tangents if its materials need them.
+---@param shape ms.ObjShape
+---@param list ms.Material[]
+---@return table<string, ms.Array>
+local function arraysFor(shape, list)
+  local coordinates = shape.corners == 3 and shape.arrays.uv and sharedCoordinates(list)
+  if not coordinates then
+    return shape.arrays
+  end
+  local key = table.concat(coordinates.matrix, " ")
+  if not (shape.withTangents and shape.withTangents[key]) then
+    local all = tables.copy(shape.arrays)
+    tangents.add(all, {}, coordinates)
+    shape.withTangents = { [key] = all }
+  end
+  return shape.withTangents[key]
+end
+
 ---@param shape ms.ObjShape
 ---@param library ms.ObjMaterials
 ---@return ms.Object
 local function objectOf(shape, library)
-  local geometry, all, list = Geometry.bare(Geometry.Class), tables.copy(shape.arrays), {}
-  Geometry.adopt(geometry, all)
+  local geometry, list = Geometry.bare(Geometry.Class), {}
   for i, name in ipairs(shape.materials) do
-    list[i] = library:get(name, shape.corners, all.color ~= nil)
+    list[i] = library:get(name, shape.corners, shape.arrays.color ~= nil)
   end
+  Geometry.adopt(geometry, tables.copy(arraysFor(shape, list)))
   geometry.groups = #list > 1 and shape.groups or nil
   local fields = { name = shape.name, geometry = geometry, material = #list > 1 and list or list[1] }
   if shape.corners == 3 then

@@ -5,6 +5,7 @@ local complaints = require("moonshade.loaders.complaints")
 local lookup = require("moonshade.loaders.lookup")
 local mtl = require("moonshade.loaders.obj.mtl")
 local paths = require("moonshade.base.paths")
+local relief = require("moonshade.loaders.obj.relief")
 local tables = require("moonshade.base.tables")
 
 local materials = {}
@@ -95,6 +96,20 @@ local function isBlack(rgb)
   return rgb[1] + rgb[2] + rgb[3] == 0
 end
 
+--- A bump map that holds normals is a normal map, unless it is the colour map again or there is one already.
+---@param fields table with its textures
+---@param maps table<string, ms.MtlMap>
+local function addRelief(fields, maps)
+  local bump, normalMap = fields.bumpMap, maps.normalMap
+  local isColorMap = bump and fields.map and fields.map.path == bump.path
+  if bump and not fields.normalMap and not isColorMap and relief.isNormalMap(bump.path) then
+    fields.normalMap, fields.bumpMap, normalMap = bump, nil, maps.bumpMap
+  end
+  local strength = fields.normalMap and (normalMap.options.bm or NONE)[1]
+  fields.normalScale = strength and { strength, strength }
+  fields.bumpScale = fields.bumpMap and (maps.bumpMap.options.bm or NONE)[1]
+end
+
 ---@param fields table
 ---@param maps table<string, ms.MtlMap>
 function Library:addMaps(fields, maps)
@@ -105,7 +120,7 @@ function Library:addMaps(fields, maps)
     end
   end
   fields.transparent = fields.transparent or maps.alphaMap ~= nil
-  fields.bumpScale = maps.bumpMap and (maps.bumpMap.options.bm or NONE)[1]
+  addRelief(fields, maps)
   local baseAndGain = maps.displacementMap and maps.displacementMap.options.mm or NONE
   fields.displacementBias, fields.displacementScale = baseAndGain[1], baseAndGain[2]
   -- Maya and Blender write black, or nothing, for a colour that a map takes the place of.

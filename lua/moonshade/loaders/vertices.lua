@@ -5,9 +5,22 @@ local ffi = require("ffi")
 
 local vertices = {}
 
+---@param element "float"|"double"|"uint32_t"|"uint8_t"
+---@param length integer
 ---@return ms.Array
 local function newArray(element, length)
   return { values = arrays.new(element, length, "a primitive"), length = length }
+end
+
+vertices.newArray = newArray
+
+---@param array ms.Array
+---@param element "float"|"uint32_t"
+---@return ms.Array
+function vertices.copied(array, element)
+  local copy = newArray(element, array.length)
+  ffi.copy(copy.values, array.values, array.length * 4)
+  return copy
 end
 
 --- The greatest index; -1 if there is none.
@@ -82,29 +95,30 @@ function vertices.gathered(attribute, vertexCount, used)
   return kept
 end
 
---- Weights that add up to 1. A joint with no weight becomes joint 0, since exporters leave anything there.
----@param joints ms.Array
----@param weights ms.Array
----@return ms.Array joints
----@return ms.Array weights
----@return integer highestJoint
-function vertices.influences(joints, weights)
-  local newJoints, newWeights, highest = newArray("float", joints.length), newArray("float", weights.length), 0
-  local given, shares = weights.values, newWeights.values
-  for at = 0, weights.length - 1, 4 do
-    local sum = math.abs(given[at]) + math.abs(given[at + 1]) + math.abs(given[at + 2]) + math.abs(given[at + 3])
-    if sum > 0 then
-      shares[at], shares[at + 1] = given[at] / sum, given[at + 1] / sum
-      shares[at + 2], shares[at + 3] = given[at + 2] / sum, given[at + 3] / sum
-    else
-      shares[at] = 1
+---@param vectors ms.Array four numbers each
+---@return ms.Array their first three
+function vertices.withoutW(vectors)
+  local short = newArray("float", vectors.length / 4 * 3)
+  for i = 0, vectors.length / 4 - 1 do
+    ffi.copy(short.values + i * 3, vectors.values + i * 4, 3 * 4)
+  end
+  return short
+end
+
+--- Replaces all attributes and morph offsets by those of some vertices, in the order given.
+---@param all table<string, ms.Array> its "index" is left as it is
+---@param offsets table<string, (ms.Array|false)[]>
+---@param used ms.Array
+function vertices.keep(all, offsets, used)
+  local vertexCount = all.position.length / 3
+  for name, array in pairs(all) do
+    all[name] = name == "index" and array or vertices.gathered(array, vertexCount, used)
+  end
+  for _, list in pairs(offsets) do
+    for i, array in ipairs(list) do
+      list[i] = array and vertices.gathered(array, vertexCount, used)
     end
   end
-  for i = 0, joints.length - 1 do
-    local joint = shares[i] ~= 0 and math.floor(math.abs(joints.values[i])) or 0
-    newJoints.values[i], highest = joint, math.max(highest, joint)
-  end
-  return newJoints, newWeights, highest
 end
 
 return vertices
