@@ -60,7 +60,10 @@ describe("a variable with no value starts at zero", function()
     for name, form in pairs(FORMS) do
       local material = ms.ShaderMaterial {
         uniforms = { level = 0.25 },
-        vertexShader = codeOf(form) .. "uniform float level; varying float v; void main() { v = f(level);" .. PLACE .. "}",
+        vertexShader = codeOf(form)
+          .. "uniform float level; varying float v; void main() { v = f(level);"
+          .. PLACE
+          .. "}",
         fragmentShader = codeOf(form)
           .. "uniform float level; varying float v; void main() { gl_FragColor = vec4(f(level), v, 0, 1); }",
       }
@@ -93,7 +96,9 @@ describe("a variable with no value starts at zero", function()
   end)
 
   it("in a raw material, an effect's pass, a Cocos effect and an edit of a graph's shader", function()
-    local vertex = "attribute vec3 position; uniform mat4 projectionMatrix, modelViewMatrix; void main() {" .. PLACE .. "}"
+    local vertex = "attribute vec3 position; uniform mat4 projectionMatrix, modelViewMatrix; void main() {"
+      .. PLACE
+      .. "}"
     local sum = "float s; for (int i = 0; i < 4; i++) s += 0.125;"
     local fragment = "void main() { " .. sum .. " gl_FragColor = vec4(s, 0, 0, 1); }"
     folder:write("sum.effect", [[
@@ -116,10 +121,13 @@ describe("a variable with no value starts at zero", function()
   end)
 
   it("in a Shadertoy file whose mainImage a macro wraps", function()
-    folder:write("a.frag", [[
+    folder:write(
+      "a.frag",
+      [[
       #define mainImage inner(out vec4, vec2); \
         void mainImage(out vec4 O, vec2 U) { vec4 o; for (int k; k < 2; k++) { inner(o, U); O += o; } } void inner
-      void mainImage(out vec4 o, vec2 p) { o.g += 0.25; }]])
+      void mainImage(out vec4 o, vec2 p) { o.g += 0.25; }]]
+    )
     local toy = shadertoy.definition(folder.path .. "/a.frag")
     toy.update(0.25, 0.25)
     ms.renderer:render(toy.scene, toy.camera)
@@ -149,6 +157,16 @@ describe("a variable with no value starts at zero", function()
       local line = declaration:find("\n") and 6 or 5
       assert.matches(("a%%.frag:%d: .*missing"):format(line), select(2, pcall(colorOf, material)))
     end
+  end)
+
+  it("and structs that multiply without end are refused at their line", function()
+    local lines = { "struct S0 { float x; };" }
+    for i = 1, 60 do
+      lines[i + 1] = ("struct S%d { S%d a, b; };"):format(i, i - 1)
+    end
+    folder:write("a.frag", table.concat(lines, "\n") .. "\nvoid main() { S60 s, t; }")
+    local material = ms.ShaderMaterial { fragmentShader = { path = folder.path .. "/a.frag" } }
+    assert.matches("a%.frag:62: .*too many members", select(2, pcall(colorOf, material)))
   end)
 
   it("and macros that multiply without end are refused at their line", function()

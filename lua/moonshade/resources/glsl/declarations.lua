@@ -17,7 +17,9 @@ local QUALIFIERS = strings.wordSet([[
   coherent volatile restrict readonly writeonly]])
 
 local NESTING = { ["("] = 1, ["["] = 1, ["{"] = 1, [")"] = -1, ["]"] = -1, ["}"] = -1 }
-local MAX_DEPTH, MAX_STATEMENTS = 500, 100000
+
+-- Of blocks, or of members within members; and of the text that is added, in bytes.
+local MAX_DEPTH, MAX_ADDED = 500, 2 ^ 22
 
 --- A basic type has only a name.
 ---@alias ms.DeclaredType { name?: string, members?: ms.Declared[] }
@@ -44,7 +46,8 @@ local MAX_DEPTH, MAX_STATEMENTS = 500, 100000
 ---@field outputs ms.Declared[]
 ---@field edits table<integer, string> what takes a token's place
 ---@field depth integer
----@field statementCount integer
+---@field added integer
+---@field excessLine? integer
 local Reader = {}
 Reader.__index = Reader
 
@@ -103,13 +106,20 @@ function Reader:dimensions()
   return count
 end
 
---- Calls a method in a scope of its own. Code that nests too deeply is not read further.
+--- Past a limit, the code is not read further.
+function Reader:isWithinLimits(depth, bytes)
+  self.added = self.added + bytes
+  if not self.excessLine and (depth > MAX_DEPTH or self.added > MAX_ADDED) then
+    self.excessLine, self.index = self.tokens[math.min(self.index, #self.tokens)].line, #self.tokens + 1
+  end
+  return not self.excessLine
+end
+
+--- Calls a method in a scope of its own.
 function Reader:nested(method, ...)
   local outer = self.structs
   self.structs, self.depth = { outer }, self.depth + 1
-  if self.depth > MAX_DEPTH then
-    self.index = #self.tokens + 1
-  end
+  self:isWithinLimits(self.depth, 0)
   local result = method(self, ...)
   self.structs, self.depth = outer, self.depth - 1
   return result
@@ -127,8 +137,7 @@ end
 ---@param into string[]
 ---@param path string
 function Reader:clear(into, path, type, dimensions, level)
-  self.statementCount = self.statementCount + 1
-  if not type or dimensions == math.huge or level > MAX_DEPTH or self.statementCount > MAX_STATEMENTS then
+  if not self:isWithinLimits(level, #path) or not type or dimensions == math.huge then
     return
   elseif dimensions > 0 then
     local counter = "ms_i" .. level
@@ -253,6 +262,7 @@ function Reader:zero(head, variables, isGlobal)
         )
       end
       local rest = self.tokens[stop].text == "," and (" %s "):format(table.concat(head.words, " ")) or ""
+      self:isWithinLimits(0, #rest)
       self.edits[stop], hasStatements = ";" .. statements .. rest, true
     end
   end
@@ -388,14 +398,15 @@ end
 ---@param structs table<string, ms.DeclaredType> the global ones of the code before it, to which it adds its own
 ---@param isVertex? boolean whether it has a gl_Position
 ---@return table<integer, string>
+---@return integer? line at which the code proved too large
 function declarations.edits(tokens, structs, isVertex)
   local outputs = { isVertex and { name = "gl_Position", type = { name = "vec4" }, dimensions = 0 } or nil }
   local self = setmetatable({ tokens = tokens, structs = structs, outputs = outputs, edits = {} }, Reader)
-  self.index, self.depth, self.statementCount = 1, 0, 0
+  self.index, self.depth, self.added = 1, 0, 0
   while self.index <= #tokens do
     self:global()
   end
-  return self.edits
+  return self.edits, self.excessLine
 end
 
 return declarations

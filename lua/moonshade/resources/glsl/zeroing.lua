@@ -53,6 +53,11 @@ local function expanded(code, read, edits, macros)
   return table.concat(lines, "\n")
 end
 
+--- Code whose error the driver reports at that line, as it does any other.
+local function refusal(line, words)
+  return ("%s#error %s\n"):format(("\n"):rep(line - 1), words)
+end
+
 local function apply(code, earlier, isVertex)
   local macros, structs = preprocessor.newMacros(), {}
   for _, other in ipairs(earlier) do
@@ -61,28 +66,37 @@ local function apply(code, earlier, isVertex)
   end
   local plain = listing.joined(listing.withoutComments(code))
   local read, excessLine = preprocessor.run(plain, macros)
-  if excessLine then
-    return ("\n"):rep(excessLine - 1) .. ("#error macros may expand to %d tokens\n"):format(preprocessor.MAX_EXPANDED)
+  if not read then
+    local words = ("macros may expand to %d tokens"):format(preprocessor.MAX_EXPANDED)
+    return excessLine and refusal(excessLine, words) or code, {}
   end
-  local edits = read and declarations.edits(read.tokens, structs, isVertex) or {}
-  if not read or next(edits) == nil then
-    return code
+  local edits, line = declarations.edits(read.tokens, structs, isVertex)
+  if line then
+    return refusal(line, "blocks or structs nest too deeply, or have too many members"), {}
+  elseif next(edits) then
+    code = fitsInPlace(read, edits) and editedInPlace(plain, read, edits) or expanded(plain, read, edits, macros)
   end
-  return fitsInPlace(read, edits) and editedInPlace(plain, read, edits) or expanded(plain, read, edits, macros)
+  return code, read.tokens
 end
 
 --- For a part of a shader.
 ---@param code string
 ---@param earlier string[] the parts before it, whose macros and structs it may use
 ---@return string
+---@return ms.GlslToken[] the author's, preprocessed
 function zeroing.part(code, earlier)
   return apply(code, earlier, false)
 end
 
 ---@param texts { vertex: string, fragment: string }
 ---@return { vertex: string, fragment: string }
+---@return table<string, ms.GlslToken[]> the author's, preprocessed
 function zeroing.program(texts)
-  return { vertex = apply(texts.vertex, {}, true), fragment = apply(texts.fragment, {}, false) }
+  local zeroed, tokens = {}, {}
+  for _, kind in ipairs({ "vertex", "fragment" }) do
+    zeroed[kind], tokens[kind] = apply(texts[kind], {}, kind == "vertex")
+  end
+  return zeroed, tokens
 end
 
 return zeroing
