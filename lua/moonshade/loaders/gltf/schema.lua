@@ -1,6 +1,7 @@
 -- The shape of a glTF document. What it gives has its defaults filled in, and the item itself in place of each index.
 
 local errors = require("moonshade.base.errors")
+local fallbacks = require("moonshade.loaders.gltf.fallbacks")
 local limits = require("moonshade.loaders.gltf.limits")
 local rules = require("moonshade.loaders.gltf.rules")
 local shading = require("moonshade.loaders.gltf.shading")
@@ -301,6 +302,7 @@ local function checkHeader(json, path)
   for _, name in ipairs(unknownAmong(header.extensionsUsed)) do
     errors.warn("%s: the extension %s is not supported, and is ignored", path, name)
   end
+  fallbacks.choose(json, header.extensionsUsed, header.extensionsRequired)
 end
 
 local function member(value, key)
