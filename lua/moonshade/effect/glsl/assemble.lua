@@ -172,6 +172,9 @@ local function fragmentMain(stage, code, subject)
   local alpha = output and output.type ~= "vec4" and "1.0" or color .. ".a"
   local outputs = { not output and "layout(location = 0) out vec4 ms_color;\n" or "" }
   local steps = { stage.entry and ("%s = %s();"):format(color, stage.entry) or assemble.OWN_PREFIX .. "main();" }
+  if stage.dialect.mayEncode and (not output or output.type:find("^vec[34]$") and not output.size) then
+    table.insert(steps, ("if (ms_isEncoded) %s.rgb = ms_decoded(%s.rgbb).rgb;"):format(color, color))
+  end
   if subject.view.logarithmicDepth and not subject.view.depthOnly then
     local offset = subject.depthOffset or { 0, 0 }
     table.insert(steps, 1, ("gl_FragDepth = ms_logarithmicDepth(vec2(%.9g, %.9g));"):format(offset[1], offset[2]))
@@ -182,10 +185,8 @@ local function fragmentMain(stage, code, subject)
   end
   if subject.view.writesToneMask then
     table.insert(outputs, "layout(location = 2) out vec4 ms_toneMask;\n")
-    table.insert(
-      steps,
-      ("ms_toneMask = vec4(%d, 0, 0, %s);"):format(subject.options.toneMapped == false and 1 or 0, alpha)
-    )
+    local isSpared = subject.options.toneMapped == false and "1" or stage.dialect.mayEncode and "ms_isEncoded" or "0"
+    table.insert(steps, ("ms_toneMask = vec4(%s, 0, 0, %s);"):format(isSpared, alpha))
   end
   return table.concat(outputs), table.concat(steps, "\n  ")
 end

@@ -43,7 +43,8 @@ end
 
 function compiler.compile(subject, template, structure, request)
   local shader, states = shaderOf(template, subject.options), {}
-  local stages = { not subject.view.depthOnly and subject.options.toneMapped == false and surface.SPARED or nil }
+  local mayBeSpared = subject.options.toneMapped == false or shader.fragment.dialect.mayEncode
+  local stages = { not subject.view.depthOnly and mayBeSpared and surface.SPARED or nil }
   local listings = { [shader.vertex] = shader.vertex.code, [shader.fragment] = shader.fragment.code }
   if subject.traits.batched then
     errors.raiseAt(subject.origin, "%s is in GLSL, and cannot draw a BatchedMesh", subject.label)

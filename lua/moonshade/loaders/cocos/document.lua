@@ -2,9 +2,9 @@
 
 local errors = require("moonshade.base.errors")
 local json = require("moonshade.loaders.json")
-local optional = require("moonshade.base.optional")
 local source = require("moonshade.resources.glsl.source")
 local strings = require("moonshade.base.strings")
+local yaml = require("moonshade.loaders.cocos.yaml")
 
 ---@class ms.CocosDocument
 ---@field data table
@@ -22,14 +22,8 @@ function Document:find(key, value)
   local escaped = tostring(key):gsub("%p", "%%%0")
   local pattern = "%f[%w_]" .. escaped .. "[\"']?%s*:"
   local written = type(value) ~= "table" and pattern .. "%s*[\"']?" .. tostring(value):gsub("%p", "%%%0") .. "%f[^%w_]"
-  local start = written and self.text:find(written) or self.text:find(pattern) or 1
+  local start = written and self.text:find(written) or self.text:find(pattern) or self.text:find(escaped) or 1
   return { file = self.file, line = self.firstLine + strings.lineAt(self.text, start) - 1 }
-end
-
-local function drain(nextEvent)
-  repeat
-    local event = nextEvent()
-  until not event or event.type == "STREAM_END"
 end
 
 ---@param text string
@@ -37,19 +31,11 @@ end
 ---@param firstLine integer
 ---@return ms.CocosDocument
 function Document.fromYaml(text, file, firstLine)
-  local lyaml = optional.require("lyaml", "lua-yaml", "a Cocos effect file")
   text = text:gsub("\t", "  ")
-  -- The parser underneath names the faulty line, where lyaml names the last good one.
-  local ok, result = pcall(drain, require("yaml").parser(text))
-  if ok then
-    ok, result = pcall(lyaml.load, text)
-  end
-  if not ok then
-    local problem = tostring(result)
-    local line = tonumber(problem:match("line: (%d+)") or problem:match("^(%d+):")) or 1
-    local words = problem:gsub("^%d+:%d+: ", ""):gsub("^[^\n]-%.lua:%d+: ", ""):gsub(" at document.*", "")
+  local result, fault = yaml.decode(text)
+  if fault then
     local whole = { text = text, name = file, file = file, firstLine = firstLine }
-    error(source.message(whole, line, "the YAML is malformed: " .. words), 0)
+    error(source.message(whole, fault.line, "the YAML is malformed: " .. fault.words), 0)
   end
   return setmetatable({ data = result, file = file, text = text, firstLine = firstLine }, Document)
 end

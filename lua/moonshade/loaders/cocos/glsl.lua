@@ -6,6 +6,7 @@ local paths = require("moonshade.base.paths")
 local scan = require("moonshade.resources.glsl.scan")
 local source = require("moonshade.resources.glsl.source")
 local spelling = require("moonshade.base.spelling")
+local three = require("moonshade.effect.glsl.three")
 
 local cocosGlsl = {}
 
@@ -49,8 +50,10 @@ void CCDecode(out StandardVertInput vertex) {
   CCGetWorldMatrix = "#define CCGetWorldMatrix(world) world = cc_matWorld",
   CCGetWorldMatrixFull = "#define CCGetWorldMatrixFull(world, worldIT) world = cc_matWorld, worldIT = cc_matWorldIT",
 
-  -- The renderer maps tones and encodes for the display, after all blending.
-  CCFragOutput = "vec4 CCFragOutput(vec4 linear) { return linear; }",
+  -- A colour that has been through this stays linear: the renderer maps its tones and encodes it, after all blending.
+  CCFragOutput = "vec4 CCFragOutput(vec4 linear) { ms_isEncoded = false; return linear; }",
+  ms_isEncoded = "bool ms_isEncoded = true;",
+  ms_decoded = (three.prelude.sRGBTransferEOTF:gsub("sRGBTransferEOTF", "ms_decoded")),
   SRGBToLinear = "vec3 SRGBToLinear(vec3 encoded) { return encoded * encoded; }",
   LinearToSRGB = "vec3 LinearToSRGB(vec3 linear) { return sqrt(linear); }",
   CCSampleWithAlphaSeparated = "#define CCSampleWithAlphaSeparated(image, at) texture(image, at)",
@@ -86,8 +89,18 @@ vec4 vert() {
   return cc_matViewProj * vec4(v_position, 1);
 }]]
 
+local ALPHA_TEST = [[
+#if USE_ALPHA_TEST
+uniform float alphaThreshold;
+void ALPHA_TEST(float opacity) { if (opacity < alphaThreshold) discard; }
+#else
+void ALPHA_TEST(float opacity) {}
+#endif
+void ALPHA_TEST(vec4 shaded) { ALPHA_TEST(shaded.a); }]]
+
 -- By the last part of the name, since the engine has moved them between folders.
 local ENGINE_INCLUDES = { ["general-vs"] = GENERAL_VERTEX, ["sprite-texture"] = "uniform sampler2D cc_spriteTexture;" }
+ENGINE_INCLUDES["alpha-test"] = ALPHA_TEST
 ENGINE_INCLUDES["cc-sprite-texture"] = ENGINE_INCLUDES["sprite-texture"]
 
 -- stylua: ignore
@@ -148,7 +161,7 @@ function cocosGlsl.dialect(programs)
   function library.find(name, from)
     return findInclude(programs, name, from)
   end
-  return { library = library, prepare = prepare, prelude = PRELUDE, attributes = ATTRIBUTES }
+  return { library = library, prepare = prepare, prelude = PRELUDE, attributes = ATTRIBUTES, mayEncode = true }
 end
 
 --- Refuses the engine's uniforms that have no counterpart. Those under an #if are left to the driver, if it is on.
