@@ -16,24 +16,39 @@ local PLANES = kinds.list(PLANE)
 --- By list: a row with the number of planes, and then a row for each.
 local rowsByList = setmetatable({}, { __mode = "k" })
 
+--- The unit normal and the constant of a script's plane, which may have been written into since it was checked.
+local function coefficients(plane, label, index)
+  local x, y, z = vector.unpack3(kinds.table.check(plane, "a clipping plane").normal, "a clipping plane's normal")
+  local length = math.sqrt(x * x + y * y + z * z)
+  if not (length > 0 and length < math.huge) then
+    errors.raise("%s[%d].normal must have a direction, and is {%s, %s, %s}", label or "clippingPlanes", index, x, y, z)
+  end
+  return x / length, y / length, z / length, kinds.number.check(plane.constant or 0, "a clipping plane's constant")
+end
+
 local function send(list, label)
   local rows = rowsByList[list]
-  label = label or "clippingPlanes"
   if #list > MAX_PLANES then
-    errors.raise("%s may have %d planes, and has %d", label, MAX_PLANES, #list)
+    errors.raise("%s may have %d planes, and has %d", label or "clippingPlanes", MAX_PLANES, #list)
   end
   for i, plane in ipairs(list) do
-    local x, y, z = vector.unpack3(kinds.table.check(plane, "a clipping plane").normal, "a clipping plane's normal")
-    local length = math.sqrt(x * x + y * y + z * z)
-    if not (length > 0 and length < math.huge) then
-      errors.raise("%s[%d].normal must have a direction, and is {%s, %s, %s}", label, i, x, y, z)
-    end
-    C.ms_rows_set(rows, i * 4, x / length)
-    C.ms_rows_set(rows, i * 4 + 1, y / length)
-    C.ms_rows_set(rows, i * 4 + 2, z / length)
-    C.ms_rows_set(rows, i * 4 + 3, kinds.number.check(plane.constant or 0, "a clipping plane's constant"))
+    local x, y, z, constant = coefficients(plane, label, i)
+    C.ms_rows_set(rows, i * 4, x)
+    C.ms_rows_set(rows, i * 4 + 1, y)
+    C.ms_rows_set(rows, i * 4 + 2, z)
+    C.ms_rows_set(rows, i * 4 + 3, constant)
   end
   C.ms_rows_set_integer(rows, 0, #list)
+end
+
+--- How far a point lies on the side that one of a list's planes keeps.
+---@param list table[]
+---@param index integer
+---@param point ms.Vec3
+---@return number
+function clipping.distance(list, index, point)
+  local x, y, z, constant = coefficients(list[index], nil, index)
+  return x * point.x + y * point.y + z * point.z + constant
 end
 
 clipping.kind = {

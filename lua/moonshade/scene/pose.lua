@@ -3,6 +3,7 @@
 local arrays = require("moonshade.resources.arrays")
 local ffi = require("ffi")
 local objectData = require("moonshade.nodes.object_data")
+local spatial = require("moonshade.scene.spatial")
 local vertexLayout = require("moonshade.resources.vertex_layout")
 local C = require("moonshade.native").C
 
@@ -35,11 +36,15 @@ local function morphed(positions, targets, weights)
   return moved or positions
 end
 
+local function boneRows(mesh, index)
+  return C.ms_rows_read(mesh._rows[WORDS.bones])
+    + math.max(math.min(math.floor(index), #mesh._skeleton._bones - 1), 0) * 12
+end
+
 local function addInfluences(moved, positions, mesh, indices, weights)
-  local bones, last = C.ms_rows_read(mesh._rows[WORDS.bones]), #mesh._skeleton._bones - 1
   for influence = 0, weights.length - 1 do
     local at, weight = math.floor(influence / 4) * 3, weights.values[influence]
-    local bone = bones + math.max(math.min(math.floor(indices.values[influence]), last), 0) * 12
+    local bone = boneRows(mesh, indices.values[influence])
     local x, y, z = positions[at], positions[at + 1], positions[at + 2]
     moved[at] = moved[at] + weight * (bone[0] * x + bone[1] * y + bone[2] * z + bone[3])
     moved[at + 1] = moved[at + 1] + weight * (bone[4] * x + bone[5] * y + bone[6] * z + bone[7])
@@ -54,6 +59,27 @@ local function skinned(positions, mesh, geometry)
     addInfluences(moved, positions, mesh, all[set.indices], all[set.weights])
   end
   return moved or positions
+end
+
+--- Whether the bones mirror a vertex, which turns the winding of its triangles.
+---@param object ms.Object
+---@param piece ms.Piece one of its own
+---@param vertex integer
+---@return boolean
+function pose.mirrors(object, piece, vertex)
+  if not (object._traits and object._traits.skinned) then
+    return false
+  end
+  local all, blend = piece.geometry._arrays, ffi.new("double[12]")
+  for _, set in ipairs(vertexLayout.jointSets(all)) do
+    for influence = vertex * 4, vertex * 4 + 3 do
+      local bone = boneRows(object, all[set.indices].values[influence])
+      for i = 0, 11 do
+        blend[i] = blend[i] + bone[i] * all[set.weights].values[influence]
+      end
+    end
+  end
+  return spatial.matrixOf(blend):determinant() < 0
 end
 
 local function multiply(outer, inner, product)

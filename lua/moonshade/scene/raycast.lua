@@ -1,10 +1,14 @@
 -- What a ray through a pixel meets first.
 
+local Camera = require("moonshade.scene.camera")
+local arrays = require("moonshade.resources.arrays")
 local bit = require("bit")
-local class = require("moonshade.base.class")
+local drawnParts = require("moonshade.scene.drawn_parts")
 local frame = require("moonshade.base.frame")
 local pose = require("moonshade.scene.pose")
+local placement = require("moonshade.scene.placement")
 local spatial = require("moonshade.scene.spatial")
+local tables = require("moonshade.base.tables")
 local vector = require("moonshade.base.vector")
 local C = require("moonshade.native").C
 
@@ -29,6 +33,9 @@ local raycast = {}
 ---@field turn ms.Quat the camera's
 ---@field near number
 ---@field far number
+---@field override? ms.Material the scene's
+---@field object ms.Object the one in hand
+---@field cuts? ms.Cuts that apply to it
 ---@field hit? ms.Hit
 
 -- Lines and points have next to no area, so a ray may pass this many pixels from one.
@@ -40,29 +47,18 @@ local function vertexAt(values, vertex)
   return vec3(values[vertex * 3], values[vertex * 3 + 1], values[vertex * 3 + 2])
 end
 
-local function record(search, object, distance, fields)
-  if distance >= search.near and distance <= search.far then
-    fields.object, fields.distance, fields.point = object, distance, search.origin + search.direction * distance
-    fields.normal = fields.normal or -search.direction
-    search.hit, search.far = fields, distance
+local function record(search, part, piece, distance, hit)
+  local point = search.origin + search.direction * distance
+  if not drawnParts.isCutAway(part, search.cuts, point) then
+    hit.object, hit.instance, hit.distance, hit.point = search.object, piece.instance, distance, point
+    hit.normal = hit.normal or -search.direction
+    search.hit, search.far = hit, distance
   end
 end
 
---- The ranges of indices that the object draws, each with its material.
-local function partsOf(object, geometry)
-  local total = geometry._arrays.index and geometry._arrays.index.length or geometry.vertexCount
-  local materials, parts = object.material, {}
-  if class.of(materials) or class.isDisposed(materials) or not geometry._groups then
-    return { { first = 0, last = total - 1, material = object:getRenderMaterial() } }
-  end
-  for index, group in ipairs(geometry._groups) do
-    if materials[group.material or index] then
-      local material = object:getRenderMaterial(group.material or index)
-      parts[#parts + 1] =
-        { first = group.start, last = math.min(group.start + group.count, total) - 1, material = material }
-    end
-  end
-  return parts
+local function isInViewport(camera, x, y)
+  local left, top, width, height = Camera.region(camera, frame.width, frame.height)
+  return x >= left and x < left + width and y >= top and y < top + height
 end
 
 --- Möller and Trumbore, "Fast, Minimum Storage Ray/Triangle Intersection", 1997.
@@ -83,18 +79,18 @@ local function meetTriangle(ray, p, a, b, c)
 end
 
 local function surfaceAt(piece, fromWorld, corners, u, v)
-  local arrays, weights = piece.geometry._arrays, { 1 - u - v, u, v }
-  local normal, uv = vec3(0), arrays.uv and vector.vec2(0)
+  local all, weights = piece.geometry._arrays, { 1 - u - v, u, v }
+  local normal, uv = vec3(0), all.uv and vector.vec2(0)
   for i, vertex in ipairs(corners) do
-    normal = normal + vertexAt(arrays.normal.values, vertex) * weights[i]
-    uv = uv and uv + vector.vec2(arrays.uv.values[vertex * 2], arrays.uv.values[vertex * 2 + 1]) * weights[i]
+    normal = normal + vertexAt(all.normal.values, vertex) * weights[i]
+    uv = uv and uv + vector.vec2(all.uv.values[vertex * 2], all.uv.values[vertex * 2 + 1]) * weights[i]
   end
   if piece.isDeformed then
     local first = vertexAt(piece.positions, corners[1])
     normal = (vertexAt(piece.positions, corners[2]) - first):cross(vertexAt(piece.positions, corners[3]) - first)
   end
   normal = fromWorld:transpose() * vector.vec4(normal, 0)
-  return { normal = vec3(normal.x, normal.y, normal.z):normalize(), uv = uv, instance = piece.instance }
+  return { normal = vec3(normal.x, normal.y, normal.z):normalize(), uv = uv }
 end
 
 --- A cheap test in the world, before a piece's matrix is inverted.
@@ -110,38 +106,84 @@ local function passesWide(search, piece)
   return not piece.isDeformed and apart - along * along > bounds.radius ^ 2 * stretch
 end
 
-local function searchTriangles(search, object, piece)
+local IDENTITY = spatial.matrixOf(placement.IDENTITY)
+
+--- The piece with each vertex where `place` puts it in the world.
+---@param place fun(position: ms.Vec3): ms.Vec3
+---@return ms.Piece
+local function placedInWorld(piece, positions, place)
+  local moved = arrays.new("double", piece.geometry.vertexCount * 3, "a mesh in the world")
+  for vertex = 0, piece.geometry.vertexCount - 1 do
+    moved[vertex * 3], moved[vertex * 3 + 1], moved[vertex * 3 + 2] = place(vertexAt(positions, vertex)):unpack()
+  end
+  return tables.merged(piece, { positions = moved, toWorld = placement.IDENTITY, isDeformed = true })
+end
+
+--- The piece as materials/sprite.lua lays it out.
+local function laidFlat(search, piece, material)
+  local object = search.object
+  local anchor, _, scale = object.matrixWorld:decompose()
+  local keepsSize = material.sizeAttenuation == false and search.camera.isPerspectiveCamera
+  local size = keepsSize and (anchor - search.origin):dot(search.forward) or 1
+  local center, sine, cosine =
+    object.center or vector.vec2(0.5), math.sin(material.rotation or 0), math.cos(material.rotation or 0)
+  return placedInWorld(piece, piece.geometry._arrays.position.values, function(position)
+    local x, y = (position.x + 0.5 - center.x) * math.abs(scale.x), (position.y + 0.5 - center.y) * math.abs(scale.y)
+    return anchor + search.turn * vec3(x * cosine - y * sine, x * sine + y * cosine, 0) * size
+  end)
+end
+
+--- The places in the index of the corners of the triangle that starts at `i`.
+local function cornersAt(part, i)
+  if part.primitive == "triangle_fan" then
+    return part.first, i + 1, i + 2
+  elseif part.primitive == "triangle_strip" and (i - part.first) % 2 == 1 then
+    return i + 1, i, i + 2
+  end
+  return i, i + 1, i + 2
+end
+
+local function searchTriangles(search, piece, part)
   if passesWide(search, piece) then
     return
   end
+  local toWorld, fromWorld = spatial.matrixOf(piece.toWorld), IDENTITY
+  if toWorld:determinant() ~= 0 then
+    fromWorld = toWorld:inverse()
+  else
+    -- What is flattened along one axis still shows.
+    piece = placedInWorld(piece, piece.positions, function(position)
+      return toWorld * position
+    end)
+  end
   -- The direction keeps its length in the piece's space, so that distances stay the world's.
-  local fromWorld = spatial.matrixOf(piece.toWorld):inverse()
   local origin, direction = fromWorld * vector.vec4(search.origin, 1), fromWorld * vector.vec4(search.direction, 0)
   local ray = { origin.x, origin.y, origin.z, direction.x, direction.y, direction.z }
   local index = piece.geometry._arrays.index
-  for _, part in ipairs(partsOf(object, piece.geometry)) do
-    local side = part.material.side
-    for i = part.first, part.last - 2, 3 do
-      local a, b, c = i, i + 1, i + 2
-      if index then
-        a, b, c = index.values[a], index.values[b], index.values[c]
-      end
-      local distance, u, v, isFront = meetTriangle(ray, piece.positions, a * 3, b * 3, c * 3)
-      if distance and distance <= search.far and side ~= (isFront and "back" or "front") then
+  for i = part.first, part.last - 2, part.primitive == "triangles" and 3 or 1 do
+    local a, b, c = cornersAt(part, i)
+    if index then
+      a, b, c = index.values[a], index.values[b], index.values[c]
+    end
+    local distance, u, v, isAnticlockwise = meetTriangle(ray, piece.positions, a * 3, b * 3, c * 3)
+    if distance and distance >= search.near and distance <= search.far then
+      local isFront = isAnticlockwise ~= pose.mirrors(search.object, piece, c)
+      if part.side ~= (isFront and "back" or "front") then
         local surface = surfaceAt(piece, fromWorld, { a, b, c }, u, v)
-        surface.normal = isFront and surface.normal or -surface.normal
-        record(search, object, distance, surface)
+        surface.normal = isAnticlockwise and surface.normal or -surface.normal
+        record(search, part, piece, distance, surface)
       end
     end
   end
 end
 
 --- Records a hit if the point shows within `radius` pixels of the ray.
-local function tryPoint(search, object, point, radius)
+local function tryPoint(search, part, piece, point, radius)
   local distance = (point - search.origin):dot(search.direction)
-  local pixel = (distance - search.near) * (search.far - distance) >= 0 and search.camera:project(point)
-  if pixel and math.max(math.abs(pixel.x - search.x), math.abs(pixel.y - search.y)) <= radius then
-    record(search, object, distance, {})
+  local pixel = distance >= search.near and distance <= search.far and search.camera:project(point)
+  local isNear = pixel and math.max(math.abs(pixel.x - search.x), math.abs(pixel.y - search.y)) <= radius
+  if isNear and isInViewport(search.camera, pixel.x, pixel.y) then
+    record(search, part, piece, distance, {})
   end
 end
 
@@ -157,54 +199,37 @@ end
 local function pointRadius(search, material, point)
   local size = tonumber(material.size) or 1
   if material.sizeAttenuation and search.camera.isPerspectiveCamera then
-    size = size * frame.height / 2 / (point - search.origin):dot(search.forward)
+    size = size
+      * select(4, Camera.region(search.camera, frame.width, frame.height))
+      / 2
+      / (point - search.origin):dot(search.forward)
   end
   return math.max(size / 2, TOLERANCE)
 end
 
-local function searchLinesOrPoints(search, object, piece, primitive)
-  local toWorld, index = spatial.matrixOf(piece.toWorld), piece.geometry._arrays.index
+local function searchLinesOrPoints(search, piece, part)
+  local toWorld, index, primitive = spatial.matrixOf(piece.toWorld), piece.geometry._arrays.index, part.primitive
   local function pointAt(i)
     return toWorld * vertexAt(piece.positions, index and index.values[i] or i)
   end
-  for _, part in ipairs(partsOf(object, piece.geometry)) do
-    for i = part.first, part.last, primitive == "lines" and 2 or 1 do
-      local following = i < part.last and i + 1 or primitive == "line_loop" and part.first
-      if primitive == "points" then
-        tryPoint(search, object, pointAt(i), pointRadius(search, part.material, pointAt(i)))
-      elseif following then
-        tryPoint(search, object, nearestOnSegment(search, pointAt(i), pointAt(following)), TOLERANCE)
-      end
+  for i = part.first, part.last, primitive == "lines" and 2 or 1 do
+    local following = i < part.last and i + 1 or primitive == "line_loop" and part.first
+    if primitive == "points" then
+      tryPoint(search, part, piece, pointAt(i), pointRadius(search, part.material, pointAt(i)))
+    elseif following then
+      tryPoint(search, part, piece, nearestOnSegment(search, pointAt(i), pointAt(following)), TOLERANCE)
     end
   end
 end
 
-local function searchSprite(search, sprite)
-  local material = sprite:getRenderMaterial()
-  local position, _, scale = sprite.matrixWorld:decompose()
-  local depth = (position - search.origin):dot(search.forward)
-  local distance = depth / search.direction:dot(search.forward)
-  local offset = search.turn:inverse() * (search.origin + search.direction * distance - position)
-  local keepsSize = material.sizeAttenuation == false and search.camera.isPerspectiveCamera
-  local sine, cosine = math.sin(material.rotation or 0), math.cos(material.rotation or 0)
-  local upright = vector.vec2(offset.x * cosine + offset.y * sine, offset.y * cosine - offset.x * sine)
-  local uv = upright / (vector.vec2(math.abs(scale.x), math.abs(scale.y)) * (keepsSize and depth or 1)) + sprite.center
-  if uv.x >= 0 and uv.x <= 1 and uv.y >= 0 and uv.y <= 1 then
-    record(search, sprite, distance, { uv = uv, normal = -search.forward })
-  end
-end
-
-local function searchObject(search, object)
-  local primitive = object._traits and object._traits.primitive
-  if object.isSprite then
-    searchSprite(search, object)
-    return
-  end
-  pose.eachPiece(object, function(piece)
-    if primitive then
-      searchLinesOrPoints(search, object, piece, primitive)
-    else
-      searchTriangles(search, object, piece)
+local function searchObject(search)
+  local partsByGeometry = {}
+  pose.eachPiece(search.object, function(piece)
+    local parts = partsByGeometry[piece.geometry] or drawnParts.of(search.object, piece.geometry, search.override)
+    partsByGeometry[piece.geometry] = parts
+    for _, part in ipairs(parts) do
+      local searchPart = part.primitive:sub(1, 8) == "triangle" and searchTriangles or searchLinesOrPoints
+      searchPart(search, part.isBillboard and laidFlat(search, piece, part.material) or piece, part)
     end
   end)
 end
@@ -223,18 +248,24 @@ end
 ---@param camera ms.Camera
 ---@param x number in frame pixels from the top-left
 ---@param y number
+---@param planes? table[] the renderer's
 ---@return ms.Hit?
-function raycast.first(scene, camera, x, y)
-  local search, pending = newSearch(camera, x, y), { scene }
+function raycast.first(scene, camera, x, y, planes)
+  local search = newSearch(camera, x, y)
+  local pending, pendingCuts = { isInViewport(camera, x, y) and scene or nil }, { planes and { planes = planes } }
+  search.override = scene._overrideMaterial
   while #pending > 0 do
-    local object = table.remove(pending)
+    local object, cuts = pending[#pending], pendingCuts[#pending]
+    pending[#pending] = nil
     if object.visible then
-      if object._material and bit.band(object._layerMask or 1, camera._layerMask or 1) ~= 0 then
-        searchObject(search, object)
+      if object._material and object._count ~= 0 and bit.band(object._layerMask or 1, camera._layerMask or 1) ~= 0 then
+        search.object, search.cuts = object, cuts
+        searchObject(search)
       end
-      local children = object.children
+      local children, cutsBelow = object.children, drawnParts.cutsBelow(object, cuts)
       for i = #children, 1, -1 do
-        pending[#pending + 1] = children[i]
+        local place = #pending + 1
+        pending[place], pendingCuts[place] = children[i], cutsBelow
       end
     end
   end
