@@ -15,7 +15,7 @@ require("moonshade.nodes.derived")
 ---@field label string
 ---@field uniforms { range: ms.Node, frustum: ms.Node }
 ---@field range ms.Node near, far, 1 if it is orthographic, and 1 if depth is logarithmic
----@field frustum ms.Node half the width and height that it sees, at a distance of 1 in perspective, and their centre
+---@field frustum ms.Node half the frame's width and height, and their centre, at a distance of 1 in perspective
 local Lens = {}
 Lens.__index = Lens
 
@@ -47,9 +47,19 @@ function Lens:run()
   local isLogarithmic = settings.logarithmicDepthBuffer and not isOrthographic
   local far = math.min(camera.far, viewBlock.FARTHEST)
   set(self.uniforms.range, camera.near, far, isOrthographic and 1 or 0, isLogarithmic and 1 or 0)
-  Camera.writeProjection(camera, job.width / job.height, projection)
+  local left, top, width, height = Camera.region(camera, job.width, job.height)
+  width, height = math.max(width, 1), math.max(height, 1)
+  Camera.writeProjection(camera, width / height, projection)
+  -- The middle of the frame, in the clip space of the viewport.
+  local x, y = (job.width - 2 * left) / width - 1, 1 - (job.height - 2 * top) / height
   local across, up = 1 / projection[0], 1 / projection[5]
-  set(self.uniforms.frustum, across, up, -projection[12] * across, -projection[13] * up)
+  set(
+    self.uniforms.frustum,
+    across * job.width / width,
+    up * job.height / height,
+    (x - projection[12]) * across,
+    (y - projection[13]) * up
+  )
 end
 
 --- The z in view space, which is negative, of a value from a depth texture.
@@ -75,7 +85,10 @@ end
 ---@param viewZ ms.Node
 ---@return ms.Node
 function Lens:position(uv, viewZ)
-  return N.vec3((uv - 0.5) * N.vec2(2, -2) * self:halfExtent(viewZ) + self.frustum.zw, viewZ)
+  return N.vec3(
+    ((uv - 0.5) * N.vec2(2, -2) * self.frustum.xy + self.frustum.zw) * N.mix(-viewZ, 1, self.range.z),
+    viewZ
+  )
 end
 
 return Lens

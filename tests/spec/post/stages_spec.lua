@@ -197,6 +197,19 @@ describe("ao", function()
     darkensOnlyTheCrease(N.pass(corner(ms.OrthographicCamera { far = 20 })):ao():setResolutionScale(0.5))
   end)
 
+  it("is the same within a camera's viewport as in a frame of that size", function()
+    local scene, camera = corner(ms.PerspectiveCamera {})
+    local occlusion = N.ao(N.pass(scene, camera))
+    occlusion.radius.value = 0.5
+    local whole = drawn(occlusion)
+    camera.viewport = { 2 / 3, 0, 1 / 3, 0.5 }
+    renderer:setSize(SIDE * 3, SIDE * 2)
+    renderer:render(occlusion)
+    for y = 8, 56, 4 do
+      stage.near({ whole(32, y) }, stage.pixel(SIDE * 2 + 32, y), 0.02)
+    end
+  end)
+
   it("is white where nothing was drawn", function()
     stage.near({ 1 }, stage.evaluate(N.ao(N.pass(ms.Scene {}, ms.PerspectiveCamera {}))))
   end)
