@@ -15,6 +15,7 @@ local hierarchy = {}
 ---@field _handle ffi.cdata*
 ---@field _parent? ms.Object
 ---@field _held? ms.Object[]
+---@field _childCount? integer in place of `#_held`: LuaJIT before 2023 may keep a length that another path has changed
 ---@field _placeHeld? integer in its parent's list
 ---@field _childList? ms.Object[] until the children change
 ---@field [string] any
@@ -53,17 +54,18 @@ local function setParent(self, parent)
   end
   local old = rawget(self, "_parent")
   if old then
-    local held, place = old._held, self._placeHeld
+    local held, place, count = old._held, self._placeHeld, old._childCount
     ---@cast place -nil
-    local last = held[#held]
+    local last = held[count]
     held[place], last._placeHeld = last, place
-    held[#held] = nil
+    held[count], old._childCount = nil, count - 1
     rawset(old, "_childList", nil)
   end
   if parent then
-    local held = rawget(parent, "_held") or {}
-    held[#held + 1] = self
-    rawset(self, "_placeHeld", #held)
+    local held, count = rawget(parent, "_held") or {}, (rawget(parent, "_childCount") or 0) + 1
+    held[count] = self
+    rawset(self, "_placeHeld", count)
+    rawset(parent, "_childCount", count)
     rawset(rawset(parent, "_held", held), "_childList", nil)
   end
   rawset(self, "_parent", parent)
@@ -73,7 +75,7 @@ end
 ---@param self ms.Object
 ---@return ms.Object[]
 local function listChildren(self)
-  local count, list = self._held and #self._held or 0, {}
+  local count, list = self._childCount or 0, {}
   if count > 0 then
     local ids = ffi.new("uint32_t[?]", count)
     C.ms_object_list_children(self._handle, ids)
@@ -86,7 +88,7 @@ end
 
 --- Kept, so that indexing it in a loop is cheap. Later changes to the hierarchy leave it alone.
 local function childrenOf(self)
-  if not self._childList or #self._childList ~= (self._held and #self._held or 0) then
+  if not self._childList or #self._childList ~= (self._childCount or 0) then
     self._childList = listChildren(self)
   end
   return self._childList

@@ -25,6 +25,21 @@ local function isWithin(object, top)
   return object == top
 end
 
+describe("a wide hierarchy", function()
+  it("is emptied by a loop that takes its first child, once that loop is compiled", function()
+    local group = ms.Group {}
+    for _ = 1, 300 do
+      ms.Group { parent = group }
+    end
+    local removed = 0
+    while #group.children > 0 do
+      group:remove(group.children[1])
+      removed = removed + 1
+    end
+    assert.equal(300, removed)
+  end)
+end)
+
 describe("a deep hierarchy", function()
   before_each(stage.reset)
 

@@ -34,7 +34,7 @@ end
 ---@param mixer ms.AnimationMixer
 function Action.closeGaps(mixer)
   local playing, count = mixer._playing, 0
-  for place = 1, mixer._gaps > 0 and #playing or 0 do
+  for place = 1, mixer._gaps > 0 and mixer._places or 0 do
     local action = playing[place]
     playing[place] = nil
     if action then
@@ -42,7 +42,7 @@ function Action.closeGaps(mixer)
       playing[count], action._place = action, count
     end
   end
-  mixer._gaps = 0
+  mixer._places, mixer._gaps = mixer._places - mixer._gaps, 0
 end
 
 --- It goes on from its present time; `reset` first to start it over.
@@ -54,8 +54,8 @@ function methods.play(self)
       self._wiring = channels.wire(mixer._channels, self._clip, hierarchy.kind.check(self._root, "the action's root"))
     end
     channels.start(mixer._channels, self._wiring)
-    table.insert(mixer._playing, self)
-    self._isScheduled, self._place = true, #mixer._playing
+    self._isScheduled, self._place = true, mixer._places + 1
+    mixer._playing[self._place], mixer._places = self, self._place
   end
   return self
 end
@@ -66,7 +66,7 @@ function methods.stop(self)
   local mixer = self._mixer
   if self._isScheduled then
     self._isScheduled, mixer._playing[self._place], mixer._gaps = false, false, mixer._gaps + 1
-    if mixer._gaps > #mixer._playing / 2 then
+    if mixer._gaps > mixer._places / 2 then
       Action.closeGaps(mixer)
     end
     channels.stop(mixer._channels, self._wiring)

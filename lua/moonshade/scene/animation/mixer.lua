@@ -19,6 +19,7 @@ local Mixer = {}
 ---@field _byClip ms.Sets lists of actions, by clip and then by root
 ---@field _byRoot ms.Sets the same lists, by root and then by clip
 ---@field _playing ms.AnimationAction[] in the order in which they started, with `_gaps` that are false
+---@field _places integer the length of that list, which is kept for the same reason as an object's `_childCount`
 ---@field _channels ms.Channels
 ---@field _listeners table<string, function[]> by event; a list is replaced, never written into
 ---@field [string] any
@@ -200,7 +201,7 @@ function methods.update(self, dt)
   self._time = self._time + dt
   local playing, events = self._playing, nil
   Action.closeGaps(self)
-  for i = 1, #playing do
+  for i = 1, self._places do
     local action = playing[i]
     playhead.advance(action, self._time, dt)
     if action._event then
@@ -211,7 +212,7 @@ function methods.update(self, dt)
     announce(self, events)
     Action.closeGaps(self)
   end
-  for i = 1, #playing do
+  for i = 1, self._places do
     local action = playing[i]
     local wiring, weight = action._wiring, playhead.weigh(action, self._time)
     if weight > 0 then
@@ -265,6 +266,7 @@ function Mixer.new(root)
     _byClip = {},
     _byRoot = {},
     _playing = {},
+    _places = 0,
     _gaps = 0,
     _channels = channels.new(),
     _listeners = { loop = {}, finished = {} },
