@@ -61,38 +61,12 @@ local function updateParts(self)
   end
 end
 
---- Scripts read a list of materials as a copy, and what they write into that is taken over before it is used.
-local function takeOverList(self)
-  local listed, held = self._listedMaterials, self._material
-  for slot = 1, listed and math.max(#listed, #held) or 0 do
-    if listed[slot] ~= held[slot] then
-      self.material = listed
-      self._listedMaterials = listed
-      return
-    end
-  end
-end
-
-local function takeOverSlot(self, slot)
-  if self._listedMaterials and self._listedMaterials[slot] ~= self._material[slot] then
-    takeOverList(self)
-  end
-end
-
-local function pollList(self)
-  takeOverList(self)
-  if self._hasNewInstances then
-    self._hasNewInstances = nil
-    updateParts(self)
-  end
-end
-
---- A list's parts wait for the next render, since a script may go on to give every slot an instance.
+--- A list's parts wait for the next render, since a script may go on to change every slot.
 local function setInstance(self, slot, instance)
   self._instances = self._instances or {}
   self._instances[slot] = instance
   if hasList(self) then
-    self._hasNewInstances = true
+    self._hasNewParts = true
   else
     updateParts(self)
   end
@@ -102,6 +76,34 @@ local function dropInstance(instance)
   local owner, slot = instance._owner, instance._slot
   if owner._instances and owner._instances[slot] == instance then
     setInstance(owner, slot, nil)
+  end
+end
+
+--- Scripts read a list of materials as a copy, and what they write into that is taken over before it is used.
+local function takeOverSlot(self, slot)
+  local listed, held = self._listedMaterials, self._material
+  if not listed or listed[slot] == held[slot] then
+    return
+  elseif listed[slot] and held[slot] then
+    held[slot] = Material.kind.check(listed[slot], ("%s.material[%d]"):format(class.of(self).name, slot))
+    setInstance(self, slot, nil)
+  else
+    self.material = listed
+    self._listedMaterials = listed
+  end
+end
+
+local function takeOverList(self)
+  for slot = 1, self._listedMaterials and math.max(#self._listedMaterials, #self._material) or 0 do
+    takeOverSlot(self, slot)
+  end
+end
+
+local function pollList(self)
+  takeOverList(self)
+  if self._hasNewParts then
+    self._hasNewParts = nil
+    updateParts(self)
   end
 end
 

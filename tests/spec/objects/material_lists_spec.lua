@@ -38,9 +38,13 @@ describe("a mesh with 9,000 materials", function()
     stage.near({ 1, 0, 0 }, colorOf(7000))
   end)
 
-  it("gives an instance of what was just written into its list", function()
+  it("gives an instance of what was just written into its list, and keeps those of the other slots", function()
     local other = ms.BasicMaterial {}
+    for slot = 8750, COUNT do
+      mesh:getMaterialInstance(slot).color = "blue"
+    end
     mesh.material[COUNT] = other
     assert.equal(other, mesh:getMaterialInstance(COUNT).parent)
+    stage.near({ 0, 0, 1 }, colorOf(8900))
   end)
 end)

@@ -43,7 +43,7 @@ local function read(path)
 end
 
 local function variantSetter(model, choices, path)
-  local names = { unpack(model.variants) }
+  local names = table.move(model.variants, 1, #model.variants, 1, {})
   return function(self, name)
     if self ~= model then
       errors.raise("call setVariant with a colon, on the model; got %s", errors.describe(self))
