@@ -3,7 +3,7 @@
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 # By pkg-config's names. Only the headers of the last three are used.
-REQUIRED_MODULES=(sdl2 libpng libjpeg zlib cglm libxxhash stb)
+REQUIRED_MODULES=(sdl2 egl libpng libjpeg zlib cglm libxxhash stb)
 
 pkg_config() {
   "${PKG_CONFIG:-pkg-config}" "$@"

@@ -6,10 +6,18 @@
 // The first texture units hold the tables.
 enum { MS_UNIT_VALUES, MS_UNIT_OBJECTS, MS_UNIT_LIGHTS, MS_FIRST_TEXTURE_UNIT };
 
+// What the layers above do differently for some drivers. gl/quirks.c says for which, and why.
+typedef struct ms_gpu_quirks {
+  int32_t loop_turns; // after which a shader's loops end, counted together; 0 for no limit
+  bool has_slow_sines;
+  bool compiles_texture_state;
+} ms_gpu_quirks;
+
 typedef struct ms_gpu_info {
   const char *driver;
-  bool is_llvmpipe; // Mesa's software rasteriser, for which a few things are done differently
+  ms_gpu_quirks quirks;
   int32_t max_size; // of a texture or target, in pixels a side
+  int32_t max_volume_size, max_layers, max_table_rows;
   int32_t max_samples;
   int32_t max_textures;                   // that one material may sample
   int32_t textures, geometries, programs; // alive now
@@ -22,7 +30,18 @@ const ms_gpu_info *ms_gpu_get_info(void);
 // The driver's first complaint since the last call, or NULL. It is asked only under MOONSHADE_GL_DEBUG.
 const char *ms_gpu_take_complaint(void);
 // Has the driver begin on what has been drawn, which it may otherwise put off for many frames.
-void ms_gpu_flush(void);
+// It fails once the GPU has been reset.
+bool ms_gpu_flush(void);
+// Waits for the driver and the worker, which begins no other task. Programs are linked in the foreground from then on.
+// Call it before exit, when the driver tears its compiler down.
+void ms_gpu_stop(void);
+
+// A section is a stretch of the GPU's work, which debuggers show under its label. They do not nest.
+uint32_t ms_gpu_begin_section(const char *label);
+void ms_gpu_end_section(void);
+// How long the GPU took over a section that has ended. It is negative for one of long ago, and without `waits` for one
+// that is not finished.
+double ms_gpu_section_seconds(uint32_t section, bool waits);
 
 // How long the driver has taken so far to compile and link source, and for the draws that warm programs up.
 double ms_gpu_compile_seconds(void);
@@ -31,9 +50,6 @@ double ms_gpu_compile_seconds(void);
 // Returns whether there was anything.
 bool ms_gpu_worker_collect(bool waits);
 bool ms_gpu_worker_is_busy(void);
-// Waits for the task in hand, and begins no other. Programs are linked in the foreground from then on.
-// Call it before exit, when the driver tears its compiler down.
-void ms_gpu_worker_stop(void);
 
 typedef struct ms_texture ms_texture;
 
@@ -43,6 +59,10 @@ typedef enum ms_format {
   MS_FORMAT_RGBA16F,
   MS_FORMAT_RGBA32F,
   MS_FORMAT_R8,
+  MS_FORMAT_R16F,
+  MS_FORMAT_R32F,
+  MS_FORMAT_RG16F,
+  MS_FORMAT_RG32F,
   MS_FORMAT_DEPTH,
   MS_FORMAT_DEPTH_STENCIL
 } ms_format;
@@ -70,12 +90,21 @@ typedef struct ms_sampler {
   bool compares; // a depth texture, read as a shadow map
 } ms_sampler;
 
-typedef struct ms_texture_storage {
+typedef enum ms_texture_kind { MS_TEXTURE_2D, MS_TEXTURE_CUBE, MS_TEXTURE_3D, MS_TEXTURE_ARRAY } ms_texture_kind;
+
+typedef struct ms_texture_desc {
+  const char *label; // for debuggers; may be NULL
+  ms_texture_kind kind;
   int32_t width, height;
+  int32_t depth; // of a 3D texture, or an array's layers
   ms_format format;
   int32_t levels; // 0 is a full chain
-  bool is_cube;
-} ms_texture_storage;
+} ms_texture_desc;
+
+// A box of texels. The faces of a cube, and the layers of an array, lie along z.
+typedef struct ms_region {
+  int32_t x, y, z, width, height, depth;
+} ms_region;
 
 typedef struct ms_texture_settings {
   ms_sampler sampler;
@@ -85,12 +114,12 @@ typedef struct ms_texture_settings {
 
 ms_texture *ms_texture_new(void);
 // Replaces the texture's storage; whatever holds the texture sees the new one. A failure leaves it as it was.
-bool ms_texture_allocate(ms_texture *texture, const ms_texture_storage *storage);
+bool ms_texture_allocate(ms_texture *texture, const ms_texture_desc *desc);
 // Makes it show the storage of `source`, which must not change any more, until it is given storage of its own.
 void ms_texture_share(ms_texture *texture, ms_texture *source);
-// RGBA rows from v = 0, which need not be in the texture's own format: bytes for RGBA8, 16-bit integers for RGBA16, and
+// Rows from v = 0, which need not be in the texture's own format: bytes for 8 bits, 16-bit integers for RGBA16, and
 // else floats. The smaller levels follow when they are first needed.
-void ms_texture_write(ms_texture *texture, int32_t face, ms_format format, const void *pixels);
+void ms_texture_write(ms_texture *texture, const ms_region *region, ms_format format, const void *pixels);
 // Marks the smaller levels as outdated, after level 0 was drawn into.
 void ms_texture_touch(ms_texture *texture);
 // Changes whenever what a shader would read from it does.
@@ -101,27 +130,41 @@ void ms_texture_dispose(ms_texture *texture);
 
 typedef struct ms_target ms_target;
 
-enum { MS_MAX_COLOR_ATTACHMENTS = 3 };
+enum { MS_MAX_COLOR_ATTACHMENTS = 8 };
 
 // The textures all have one size, and keep their storage while the target is in use.
-typedef struct ms_target_layout {
+typedef struct ms_target_desc {
   ms_texture *colors[MS_MAX_COLOR_ATTACHMENTS]; // entries may be NULL
   ms_texture *depth;                            // may be NULL
   int32_t samples;
-  int32_t level, face;
-  bool clears;         // the colours start as zeros, where new storage would hold anything at all
-  bool resolves_depth; // with several samples, whether the depth texture receives anything
-  bool encodes_srgb;   // the first colour texture, if it is RGBA8, stores linear colours as sRGB
-} ms_target_layout;
+  int32_t level, layer; // a face of a cube is a layer
+  bool resolves_depth;  // with several samples, whether the depth texture receives anything
+  bool encodes_srgb;    // the first colour texture, if it is RGBA8, stores linear colours as sRGB
+} ms_target_desc;
 
-ms_target *ms_target_new(const ms_target_layout *layout);
-// Makes its colours transparent black.
+ms_target *ms_target_new(const ms_target_desc *desc);
+// Makes its colours transparent black, and its depth the farthest.
 void ms_target_clear(ms_target *target);
+// Both have a depth texture of one format, and `to` has one sample. The area is given as a viewport is.
+void ms_target_copy_depth(ms_target *from, ms_target *to, const int32_t area[4]);
 // RGBA rows from the bottom, of the first colour texture: floats or bytes. It fails if a draw ran out of memory.
 bool ms_target_read(ms_target *target, int32_t x, int32_t y, int32_t width, int32_t height, bool as_floats,
                     void *pixels);
 // Stretches the first colour texture over the window.
 void ms_target_present(ms_target *target, int32_t window_width, int32_t window_height);
+
+// A run of draws into one target.
+typedef struct ms_render_pass {
+  ms_target *target;
+  int32_t viewport[4];  // x, y, width and height, from the bottom-left; drawing and clearing stay within it
+  float clear_color[4]; // of the first colour texture; any others take zeros
+  bool clears_color, clears_depth;
+  bool resolves; // nothing more will be drawn before the target's textures are read
+} ms_render_pass;
+
+// They do not nest.
+void ms_render_pass_begin(const ms_render_pass *pass);
+void ms_render_pass_end(void);
 
 typedef struct ms_geometry ms_geometry;
 

@@ -1,24 +1,33 @@
-// GPU buffers: ones that grow, and streams of data that is drawn once.
+// Buffers: bytes on the GPU.
 #pragma once
 
 #include "core/api.h"
 
-// Replaces `buffer`, which may be 0, with a larger one that starts with its first `kept` bytes.
-bool gpu_buffer_grow(uint32_t *buffer, size_t kept, size_t size, const char *what);
+typedef struct gpu_buffer gpu_buffer;
 
-// Writes into a buffer that draws in flight may be reading.
-void gpu_buffer_write(uint32_t buffer, size_t offset, const void *bytes, size_t size);
+typedef enum gpu_buffer_usage {
+  GPU_BUFFER_VERTICES, // or indices, or records
+  GPU_BUFFER_TABLE,    // rows of four words, which shaders read by index
+  GPU_BUFFER_UNIFORMS,
+} gpu_buffer_usage;
 
-// Its two halves are filled in turn. All zeros is an empty stream.
-typedef struct gpu_stream {
-  uint32_t buffer;
-  size_t half_size;
-  size_t start, end; // of the latest range
-  size_t limit;      // the end of the half that is being filled
-  void *fence;       // follows the last draw that reads the other half, if one does
-} gpu_stream;
+typedef struct gpu_buffer_desc {
+  const char *label; // a literal, for messages and debuggers
+  gpu_buffer_usage usage;
+} gpu_buffer_desc;
 
-// A range to fill, which no draw in flight reads; NULL if there is no memory. Unmap it before the next draw.
-// Earlier ranges may not be drawn from after this.
-void *gpu_stream_begin(gpu_stream *stream, size_t size);
-bool gpu_stream_write(gpu_stream *stream, const void *bytes, size_t size);
+// It starts with no bytes.
+gpu_buffer *gpu_buffer_new(const gpu_buffer_desc *desc);
+// Accepts NULL.
+void gpu_buffer_free(gpu_buffer *buffer);
+
+// Its first `kept` bytes stay. A failure leaves it as it was.
+bool gpu_buffer_resize(gpu_buffer *buffer, size_t size, size_t kept);
+// Draws that came before see what was there before.
+void gpu_buffer_write(gpu_buffer *buffer, size_t offset, const void *bytes, size_t size);
+// Replaces all of it, and its size.
+void gpu_buffer_replace(gpu_buffer *buffer, const void *bytes, size_t size);
+
+// Each stays bound until the buffer is resized.
+void gpu_buffer_bind_table(gpu_buffer *buffer, uint32_t unit);
+void gpu_buffer_bind_uniforms(const gpu_buffer *buffer, uint32_t binding);

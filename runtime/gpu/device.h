@@ -1,14 +1,18 @@
-// The OpenGL context, for the rest of gpu/.
+// The device: starting it, and whose turn it is on this thread.
+//
+// The headers of this folder are the interface to the GPU, in handles and descriptors. gl/ has OpenGL behind them.
 #pragma once
 
 #include "gpu/api.h"
+#include "platform/context.h"
 
 enum { GPU_TEXTURE_UNIT_COUNT = 32 };
 
 extern _Thread_local ms_gpu_info gpu_info;
 
 bool gpu_start(void);
-// Fills gpu_info, and sets the state that never changes, for this thread's context.
-bool gpu_set_up_context(void);
-// Whether the driver had memory for what was asked of it since the last call; if not, the message names `what`.
-bool gpu_had_memory_for(const char *what);
+
+// To the end of the block, the runtime has this thread's context, which a host program may otherwise be using.
+// Whatever makes, fills or frees a resource does this itself; whoever binds and draws does it around those calls.
+#define GPU_TAKE_TURN                                                                                                  \
+  __attribute__((cleanup(platform_context_leave), unused)) const bool displaced_host = platform_context_enter()

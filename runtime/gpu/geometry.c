@@ -2,156 +2,65 @@
 
 #include "core/error.h"
 #include "core/map.h"
-#include "gpu/buffer.h"
+#include "core/memory.h"
 #include "gpu/device.h"
-#include "gpu/worker.h"
 
 #include <cglm/cglm.h>
-#include <glad/gl.h>
 #include <string.h>
 
-enum {
-  CHUNK_WORDS = 16384,      // uploads go through this much memory, however large the geometry
-  MOST_EARLY_ITEMS = 65536, // vertices and indices that may wait for the driver to load
-};
+enum { CHUNK_WORDS = 16384 }; // uploads go through this much memory, however large the geometry
 
 uint64_t gpu_geometry_version;
 
-static ARRAY(gpu_arena *) early_arenas;
-
-static void describe_records(GLuint vertex_array) {
-  for (GLuint location = 0; location < MS_FIRST_VERTEX_LOCATION; location++) {
-    if (location < 3) {
-      glVertexArrayAttribFormat(vertex_array, location, 4, GL_FLOAT, GL_FALSE, location * sizeof(float[4]));
-    } else {
-      glVertexArrayAttribIFormat(vertex_array, location, 4, GL_INT, offsetof(gpu_record, values));
-    }
-    glVertexArrayAttribBinding(vertex_array, location, GPU_RECORD_BINDING);
-    glEnableVertexArrayAttrib(vertex_array, location);
-  }
-}
-
-static gpu_arena *lay_out(const uint8_t attribute_sizes[MS_VERTEX_LOCATION_COUNT]) {
+static gpu_arena *new_arena(const ms_geometry_data *data) {
+  static const gpu_buffer_desc DESC = {"a geometry", GPU_BUFFER_VERTICES};
   gpu_arena *arena = memory_zeroed(1, sizeof *arena);
-  memcpy(arena->attribute_sizes, attribute_sizes, sizeof arena->attribute_sizes);
-  arena->indices.item_size = sizeof(uint32_t);
+  arena->vertices = (gpu_heap){.buffer = gpu_buffer_new(&DESC)};
+  arena->indices = (gpu_heap){.buffer = gpu_buffer_new(&DESC), .item_size = sizeof(uint32_t)};
   for (int location = MS_FIRST_VERTEX_LOCATION; location < MS_VERTEX_LOCATION_COUNT; location++) {
-    arena->vertices.item_size += attribute_sizes[location] * sizeof(float);
+    arena->attribute_sizes[location] = (uint8_t)data->attributes[location].size;
+    arena->vertices.item_size += arena->attribute_sizes[location] * sizeof(float);
   }
-  return arena;
-}
-
-static void make_vertex_array(gpu_arena *arena) {
-  glCreateVertexArrays(1, &arena->vertex_array);
-  describe_records(arena->vertex_array);
-  for (GLuint location = MS_FIRST_VERTEX_LOCATION, offset = 0; location < MS_VERTEX_LOCATION_COUNT; location++) {
-    int32_t size = arena->attribute_sizes[location];
-    if (size > 0) {
-      glVertexArrayAttribFormat(arena->vertex_array, location, size, GL_FLOAT, GL_FALSE, offset);
-      glVertexArrayAttribBinding(arena->vertex_array, location, GPU_VERTEX_BINDING);
-      glEnableVertexArrayAttrib(arena->vertex_array, location);
-      offset += (uint32_t)size * sizeof(float);
-    }
-  }
-}
-
-gpu_arena *gpu_arena_new(const uint8_t attribute_sizes[MS_VERTEX_LOCATION_COUNT]) {
-  gpu_arena *arena = lay_out(attribute_sizes);
-  make_vertex_array(arena);
+  arena->input =
+      (gpu_vertex_input){gpu_vertex_layout_new(arena->attribute_sizes), arena->vertices.buffer, arena->indices.buffer};
   return arena;
 }
 
 static gpu_arena *arena_for(const ms_geometry_data *data) {
   static map arenas;
   if (!map_get_pointer(&arenas, data->layout)) {
-    uint8_t sizes[MS_VERTEX_LOCATION_COUNT];
-    for (int location = 0; location < MS_VERTEX_LOCATION_COUNT; location++) {
-      sizes[location] = (uint8_t)data->attributes[location].size;
-    }
-    gpu_arena *arena = gpu_info.driver ? gpu_arena_new(sizes) : lay_out(sizes);
-    if (!arena->vertex_array) {
-      ARRAY_PUSH(early_arenas, arena);
-    }
-    map_set_pointer(&arenas, data->layout, arena);
+    map_set_pointer(&arenas, data->layout, new_arena(data));
   }
   return map_get_pointer(&arenas, data->layout);
 }
 
-void gpu_arena_attach(const gpu_arena *arena) {
-  glVertexArrayElementBuffer(arena->vertex_array, arena->indices.name);
-  glVertexArrayVertexBuffer(arena->vertex_array, GPU_VERTEX_BINDING, arena->vertices.name, 0,
-                            (GLsizei)arena->vertices.item_size);
-}
-
-static bool take(const gpu_arena *arena, gpu_shared_buffer *buffer, uint32_t count, uint32_t *first) {
-  uint32_t old_end = buffer->ranges.end;
-  if (!ranges_take(&buffer->ranges, count, RANGE_MAX_END, first)) {
+static bool take(gpu_heap *heap, uint32_t count, uint32_t *first) {
+  uint32_t old_end = heap->ranges.end;
+  if (!ranges_take(&heap->ranges, count, RANGE_MAX_END, first)) {
     return error_set("geometries with the same attributes may have %d vertices and as many indices in all",
                      RANGE_MAX_END);
   }
-  if (!arena->vertex_array) {
-    ARRAY_RESERVE(buffer->early, (size_t)buffer->ranges.end * buffer->item_size);
+  if (heap->ranges.end <= heap->capacity) {
     return true;
   }
-  if (buffer->ranges.end <= buffer->capacity) {
-    return true;
-  }
-  uint32_t capacity = buffer->capacity + buffer->capacity / 2 + 1024;
-  capacity = capacity < buffer->ranges.end ? buffer->ranges.end : capacity;
-  if (!gpu_buffer_grow(&buffer->name, (size_t)old_end * buffer->item_size, (size_t)capacity * buffer->item_size,
-                       "a geometry")) {
-    buffer->ranges.end = old_end;
+  uint32_t capacity = heap->capacity + heap->capacity / 2 + 1024;
+  capacity = capacity < heap->ranges.end ? heap->ranges.end : capacity;
+  if (!gpu_buffer_resize(heap->buffer, (size_t)capacity * heap->item_size, (size_t)old_end * heap->item_size)) {
+    heap->ranges.end = old_end;
     return false;
   }
-  buffer->capacity = capacity;
-  gpu_arena_attach(arena);
+  heap->capacity = capacity;
   return true;
 }
 
-static void write_items(const gpu_shared_buffer *buffer, uint32_t first, uint32_t count, const void *items) {
-  size_t offset = (size_t)first * buffer->item_size;
-  size_t size = (size_t)count * buffer->item_size;
-  if (buffer->early.items) {
-    memcpy(buffer->early.items + offset, items, size);
-  } else {
-    gpu_buffer_write(buffer->name, offset, items, size);
-  }
-}
-
-static bool send_early(gpu_shared_buffer *buffer) {
-  size_t size = (size_t)buffer->ranges.end * buffer->item_size;
-  if (size > 0 && !gpu_buffer_grow(&buffer->name, 0, size, "a geometry")) {
-    return false;
-  }
-  gpu_buffer_write(buffer->name, 0, buffer->early.items, size);
-  buffer->capacity = buffer->ranges.end;
-  ARRAY_FREE(buffer->early);
-  return true;
-}
-
-bool gpu_geometry_send_early(void) {
-  bool sent = true;
-  for (size_t i = 0; i < early_arenas.count; i++) {
-    gpu_arena *arena = early_arenas.items[i];
-    make_vertex_array(arena);
-    sent = send_early(&arena->vertices) && send_early(&arena->indices) && sent;
-    gpu_arena_attach(arena);
-  }
-  ARRAY_FREE(early_arenas);
-  return sent;
-}
-
-// A script that makes its shapes first need not stop while another thread loads the driver.
-static bool can_be_early(const ms_geometry_data *data) {
-  static uint64_t items;
-  items += (uint64_t)data->vertex_count + (data->indices ? data->index_count : data->vertex_count);
-  return !gpu_info.driver && items <= MOST_EARLY_ITEMS && gpu_worker_has_begun();
+static void write_items(const gpu_heap *heap, uint32_t first, uint32_t count, const void *items) {
+  gpu_buffer_write(heap->buffer, (size_t)first * heap->item_size, items, (size_t)count * heap->item_size);
 }
 
 static void write_vertices(const ms_geometry *geometry, const ms_geometry_data *data) {
   static float chunk[CHUNK_WORDS];
-  const gpu_shared_buffer *buffer = &geometry->arena->vertices;
-  size_t stride = buffer->item_size / sizeof(float);
+  const gpu_heap *heap = &geometry->arena->vertices;
+  size_t stride = heap->item_size / sizeof(float);
   uint32_t step = (uint32_t)(CHUNK_WORDS / stride);
   for (uint32_t first = 0; first < data->vertex_count; first += step) {
     uint32_t count = data->vertex_count - first < step ? data->vertex_count - first : step;
@@ -163,7 +72,7 @@ static void write_vertices(const ms_geometry *geometry, const ms_geometry_data *
       }
       column += size;
     }
-    write_items(buffer, geometry->first_vertex + first, count, chunk);
+    write_items(heap, geometry->first_vertex + first, count, chunk);
   }
 }
 
@@ -224,7 +133,7 @@ ms_geometry *ms_geometry_new(void) {
 }
 
 bool ms_geometry_upload(ms_geometry *geometry, const ms_geometry_data *data) {
-  if (!can_be_early(data) && !gpu_start()) {
+  if (!gpu_start()) {
     return false;
   }
   gpu_arena *arena = arena_for(data);
@@ -235,10 +144,10 @@ bool ms_geometry_upload(ms_geometry *geometry, const ms_geometry_data *data) {
       .index_count = data->indices ? data->index_count : data->vertex_count,
       .layout = data->layout,
   };
-  if (!take(arena, &arena->vertices, fresh.vertex_count, &fresh.first_vertex)) {
+  if (!take(&arena->vertices, fresh.vertex_count, &fresh.first_vertex)) {
     return false;
   }
-  if (!take(arena, &arena->indices, fresh.index_count, &fresh.first_index)) {
+  if (!take(&arena->indices, fresh.index_count, &fresh.first_index)) {
     ranges_give_back(&arena->vertices.ranges, fresh.first_vertex, fresh.vertex_count);
     return false;
   }

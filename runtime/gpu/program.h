@@ -1,20 +1,32 @@
-// The driver's program objects. A name of 0 is a failure.
+// Shaders as the driver has compiled them.
 #pragma once
 
 #include "core/api.h"
 
-// With one source NULL, the result is a stage of generated GLSL by itself, for pipelines to share.
+// A whole program, or one stage that any number of programs share. Both threads may use it.
+typedef struct gpu_module gpu_module;
+
+// With one source, the module is a stage by itself.
+typedef struct gpu_module_desc {
+  const char *vertex, *fragment;
+} gpu_module_desc;
+
 // On failure the message is the driver's log, after a first line of "vertex", "fragment" or "link".
-uint32_t gpu_program_link(const char *vertex, const char *fragment);
-void gpu_program_delete(uint32_t program);
+gpu_module *gpu_module_link(const gpu_module_desc *desc);
+// Accepts NULL.
+void gpu_module_free(gpu_module *module);
 
-uint32_t gpu_pipeline_new(uint32_t vertex_stage, uint32_t fragment_stage);
-void gpu_pipeline_delete(uint32_t pipeline);
-
-// A whole program, or with 0 for that a pipeline. Returns whether it was not in use already.
-bool gpu_program_use(uint32_t program, uint32_t pipeline);
-
-bool gpu_program_has_binaries(void);
+bool gpu_module_has_binaries(void);
 // The caller frees the result; NULL if the driver has none to give.
-void *gpu_program_to_binary(uint32_t program, uint32_t *format, size_t *size);
-uint32_t gpu_program_from_binary(uint32_t format, const void *binary, size_t size, bool is_stage);
+void *gpu_module_to_binary(const gpu_module *module, uint32_t *format, size_t *size);
+gpu_module *gpu_module_from_binary(uint32_t format, const void *binary, size_t size, bool is_stage);
+
+// Modules put together for drawing, on one thread. They must outlive it.
+typedef struct gpu_program gpu_program;
+
+// `fragment` is NULL where `first` is whole.
+gpu_program *gpu_program_new(const gpu_module *first, const gpu_module *fragment);
+// Accepts NULL.
+void gpu_program_free(gpu_program *program);
+// Returns whether it was not in use already.
+bool gpu_program_use(const gpu_program *program);

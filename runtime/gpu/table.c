@@ -1,9 +1,8 @@
 #include "gpu/table.h"
 
 #include "core/error.h"
-#include "gpu/buffer.h"
+#include "gpu/device.h"
 
-#include <glad/gl.h>
 #include <string.h>
 
 enum {
@@ -13,16 +12,11 @@ enum {
 };
 
 static uint32_t row_limit(void) {
-  static GLint limit;
-  if (!limit) {
-    glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &limit);
-  }
-  return limit < RANGE_MAX_END ? (uint32_t)limit : RANGE_MAX_END;
+  return gpu_info.max_table_rows < RANGE_MAX_END ? (uint32_t)gpu_info.max_table_rows : RANGE_MAX_END;
 }
 
 static bool grow(gpu_table *table) {
   size_t old = table->capacity;
-  // Always a power of two, since llvmpipe compiles its shaders again when that changes.
   size_t capacity = FIRST_CAPACITY;
   while (capacity < table->rows.end) {
     capacity *= 2;
@@ -35,19 +29,17 @@ static bool grow(gpu_table *table) {
   if (!words || !dirty) {
     return error_set("there is no memory left for %s", table->name);
   }
-  if (!gpu_buffer_grow(&table->buffer, old * ROW_SIZE, capacity * ROW_SIZE, table->name)) {
+  if (!table->buffer) {
+    table->buffer = gpu_buffer_new(&(gpu_buffer_desc){table->name, GPU_BUFFER_TABLE});
+  }
+  if (!gpu_buffer_resize(table->buffer, capacity * ROW_SIZE, old * ROW_SIZE)) {
     return false;
   }
   memset(words + old * 4, 0, (capacity - old) * ROW_SIZE);
   memset(dirty + old, 0, capacity - old);
   gpu_buffer_write(table->buffer, old * ROW_SIZE, words + old * 4, (capacity - old) * ROW_SIZE);
   table->capacity = (uint32_t)capacity;
-  if (!table->texture) {
-    glCreateTextures(GL_TEXTURE_BUFFER, 1, &table->texture);
-  }
-  glTextureBuffer(table->texture, GL_RGBA32UI, table->buffer);
-  glBindTextureUnit(table->unit, table->texture);
-  glBindImageTexture(table->unit, table->texture, 0, GL_FALSE, 0, GL_READ_ONLY, GL_RGBA32UI);
+  gpu_buffer_bind_table(table->buffer, table->unit);
   return true;
 }
 

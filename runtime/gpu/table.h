@@ -4,6 +4,7 @@
 
 #include "core/ranges.h"
 #include "core/wide.h"
+#include "gpu/buffer.h"
 
 #include <string.h>
 
@@ -21,7 +22,7 @@ typedef struct gpu_table {
   table_word *words;
   uint8_t *dirty; // by row
   uint32_t capacity, first_dirty, dirty_end;
-  uint32_t buffer, texture;
+  gpu_buffer *buffer;
 } gpu_table;
 
 // `address` receives the first row's index.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/memory.h"
+#include "gpu/program.h"
 #include "gpu/table.h"
 
 // The bindings below this one are the runtime's own.
@@ -28,14 +29,9 @@ typedef struct gpu_uniform {
 
 typedef ARRAY(gpu_uniform) gpu_uniforms;
 
-// Also gives each block the binding that gpu_block_bind fills.
-void gpu_uniforms_find(uint32_t program, gpu_uniforms *found);
+// Also gives each block a binding, by its index from the first. A program made of two stages has no uniforms.
+void gpu_uniforms_find(const gpu_program *linked, gpu_uniforms *found);
 void gpu_uniforms_free(gpu_uniforms *uniforms);
-void gpu_uniform_assign_units(uint32_t program, const gpu_uniform *sampler, uint32_t first_unit);
+void gpu_uniform_assign_units(const gpu_program *program, const gpu_uniform *sampler, uint32_t first_unit);
 // To the program in use, unless it holds these words already. Returns the number of bytes sent.
 size_t gpu_uniform_send(gpu_uniform *uniform, const table_word *words);
-
-// Makes the buffer if it is 0.
-void gpu_block_write(uint32_t *buffer, const table_word *words, size_t size);
-void gpu_block_bind(uint32_t block_index, uint32_t buffer);
-void gpu_block_delete(uint32_t buffer);

@@ -4,13 +4,13 @@
 
 #include "gpu/api.h"
 
-// False if the driver has no second context to give.
+// Once the GPU has started. False if the driver has no second context to give.
 bool gpu_worker_start(void);
 
 // If it is starting the first context, waits until it has.
 void gpu_worker_await_start(void);
-// Whether it has been asked to start, whatever has come of that.
-bool gpu_worker_has_begun(void);
+// Waits for the task in hand, and begins no other.
+void gpu_worker_stop(void);
 
 typedef struct gpu_task {
   void (*work)(void *data);   // on the worker, the latest task first

@@ -72,7 +72,7 @@ static void push_arguments(lua_State *lua, const launch *self) {
 }
 
 static int exit_in_order(lua_State *lua) {
-  ms_gpu_worker_stop();
+  ms_gpu_stop();
   lua_pushvalue(lua, lua_upvalueindex(1));
   lua_insert(lua, 1);
   lua_call(lua, lua_gettop(lua) - 1, 0);
@@ -134,6 +134,6 @@ int main(int argument_count, char **arguments) {
     ms_interrupt_on_arm(NULL);
     lua_close(lua);
   }
-  ms_gpu_worker_stop();
+  ms_gpu_stop();
   return self.status;
 }

@@ -16,7 +16,8 @@ struct ms_shared_block {
   ms_uniform *uniform;
   ARRAY(placed_value) values;
   table_word *words;
-  uint32_t size, buffer;
+  gpu_buffer *buffer;
+  uint32_t size;
   double version_sent;
 };
 
@@ -27,9 +28,7 @@ static ARRAY(table_word) staged;
 
 static void destroy_shared_block(void *self) {
   ms_shared_block *block = self;
-  if (block->buffer) {
-    gpu_block_delete(block->buffer);
-  }
+  gpu_buffer_free(block->buffer);
   resource_release(block->uniform);
   ARRAY_FREE(block->values);
   free(block->words);
@@ -67,10 +66,13 @@ static size_t send_block(const block_source *source) {
       const placed_value *value = &block->values.items[i];
       block->words[value->word] = value_word(held->values[value->offset], value->scalar);
     }
-    gpu_block_write(&block->buffer, block->words, block->size);
+    if (!block->buffer) {
+      block->buffer = gpu_buffer_new(&(gpu_buffer_desc){"a uniforms group", GPU_BUFFER_UNIFORMS});
+    }
+    gpu_buffer_replace(block->buffer, block->words, block->size);
     block->version_sent = held->version;
   }
-  gpu_block_bind(source->index, block->buffer);
+  gpu_buffer_bind_uniforms(block->buffer, GPU_FIRST_BLOCK_BINDING + source->index);
   return is_outdated ? block->size : 0;
 }
 

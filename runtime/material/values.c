@@ -91,26 +91,26 @@ void binding_refresh(binding *self, const ms_pass *pass) {
 bool binding_has_its_textures(const binding *self, const ms_pass *pass) {
   for (size_t i = 0; i < self->variant->textures.count; i++) {
     const ms_texture *texture = resolve_texture(&self->variant->textures.items[i], pass).texture;
-    if (!texture || !texture->name) {
+    if (!texture || !texture->image) {
       return false;
     }
   }
   return true;
 }
 
-void binding_describe_textures(const binding *self, const ms_pass *pass, gpu_draw_shape *shape) {
+void binding_describe_textures(const binding *self, const ms_pass *pass, gpu_pipeline_key *key) {
   for (size_t i = 0; i < self->variant->textures.count; i++) {
     const texture_source *source = &self->variant->textures.items[i];
     pass_texture found = resolve_texture(source, pass);
-    gpu_shape_add_texture(shape, found.texture, found.sampler, source->as_data);
+    gpu_key_add_texture(key, found.texture, found.sampler, source->as_data);
   }
 }
 
-bool binding_bind_textures(const binding *self, const ms_pass *pass, const ms_target *target) {
+bool binding_bind_textures(const binding *self, const ms_pass *pass) {
   for (uint32_t i = 0; i < self->variant->textures.count; i++) {
     const texture_source *source = &self->variant->textures.items[i];
     pass_texture found = resolve_texture(source, pass);
-    if (gpu_target_writes(target, found.texture)) {
+    if (gpu_render_pass_writes(found.texture)) {
       return error_set("it samples the render target that is being drawn into (draw into two targets in turn)");
     }
     if (!gpu_texture_bind(MS_FIRST_TEXTURE_UNIT + i, found.texture, found.sampler, source->as_data)) {

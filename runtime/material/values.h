@@ -29,6 +29,6 @@ static inline bool binding_misses(const binding *self) {
 void binding_refresh(binding *self, const ms_pass *pass);
 // A stand-in may sample a texture that the pass has given up since.
 bool binding_has_its_textures(const binding *self, const ms_pass *pass);
-void binding_describe_textures(const binding *self, const ms_pass *pass, gpu_draw_shape *shape);
+void binding_describe_textures(const binding *self, const ms_pass *pass, gpu_pipeline_key *key);
 // Fails if a texture is disposed, or is one that `target` is being drawn into.
-bool binding_bind_textures(const binding *self, const ms_pass *pass, const ms_target *target);
+bool binding_bind_textures(const binding *self, const ms_pass *pass);

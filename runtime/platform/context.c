@@ -1,12 +1,15 @@
 #include "platform/context.h"
 
 #include "core/error.h"
+#include "platform/host_context.h"
+#include "platform/offscreen.h"
 #include "platform/window.h"
 
 #include <stdlib.h>
 
-static SDL_GLContext context;
-static SDL_Window *unclaimed; // the context's, while that is current on no thread
+// One of SDL's has a window, which may be hidden. Any other is offscreen.
+static void *context;
+static SDL_Window *context_window;
 
 static bool is_set(const char *variable) {
   const char *value = getenv(variable);
@@ -33,9 +36,9 @@ void platform_prepare_environment(void) {
   setenv("EGL_LOG_LEVEL", "fatal", false);
 }
 
-static bool start_video(const char *drivers) {
+static bool start_video(void) {
   platform_prepare_environment();
-  SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, drivers, SDL_HINT_OVERRIDE);
+  SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, display_drivers(), SDL_HINT_OVERRIDE);
   // SDL's defaults suit a full-screen game, not a tool that runs beside an editor.
   SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
   SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
@@ -60,20 +63,32 @@ static void describe_context(void) {
   SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
 }
 
-// After a failure SDL is stopped again, so that another driver can be tried.
-static SDL_Window *start_on(const char *drivers, const char *title, int32_t width, int32_t height, uint32_t flags) {
-  if (!start_video(drivers)) {
+// A driver reports a reset of the GPU only to a context that asks, and not every driver can be asked.
+static SDL_GLContext create_on(SDL_Window *window) {
+  SDL_GL_SetAttribute(SDL_GL_CONTEXT_RESET_NOTIFICATION, SDL_GL_CONTEXT_RESET_LOSE_CONTEXT);
+  SDL_GLContext created = SDL_GL_CreateContext(window);
+  if (!created) {
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_RESET_NOTIFICATION, SDL_GL_CONTEXT_RESET_NO_NOTIFICATION);
+    created = SDL_GL_CreateContext(window);
+  }
+  return created;
+}
+
+// After a failure SDL is stopped again, so that drawing offscreen can be tried.
+static SDL_Window *start_on_window(const char *title, int32_t width, int32_t height, uint32_t flags) {
+  if (!start_video()) {
     return NULL;
   }
   describe_context();
   SDL_Window *window = SDL_CreateWindow(title, SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED, width, height,
                                         flags | SDL_WINDOW_OPENGL | SDL_WINDOW_HIDDEN);
-  context = window ? SDL_GL_CreateContext(window) : NULL;
+  context = window ? create_on(window) : NULL;
   if (!context) {
     error_set("%s", SDL_GetError());
     SDL_QuitSubSystem(SDL_INIT_VIDEO);
     return NULL;
   }
+  context_window = window;
   return window;
 }
 
@@ -98,44 +113,54 @@ SDL_Window *context_start_on_window(const char *title, int32_t width, int32_t he
     error_set("drawing has begun without it");
     return NULL;
   }
-  SDL_Window *window = start_on(display_drivers(), title, width, height, VISIBLE_FLAGS);
+  SDL_Window *window = start_on_window(title, width, height, VISIBLE_FLAGS);
   if (window) {
     SDL_ShowWindow(window);
   }
   return window;
 }
 
+static const char *wanted_gpu(void) {
+  return is_set("MOONSHADE_GPU") ? getenv("MOONSHADE_GPU") : NULL;
+}
+
+static bool start_offscreen(void) {
+  platform_prepare_environment();
+  context = offscreen_start(wanted_gpu(), platform_gl_is_debugged());
+  return context != NULL;
+}
+
 bool platform_context_start(void) {
-  if (unclaimed) {
-    if (SDL_GL_MakeCurrent(unclaimed, context) != 0) {
-      return error_set("cannot take over the OpenGL context: %s", SDL_GetError());
-    }
-    unclaimed = NULL;
+  if (context) {
+    return context_window || offscreen_make_current(context) || error_set("cannot take over the OpenGL context");
   }
-  if (!context && is_reserving) {
-    reserved = start_on(display_drivers(), "moonshade", 1, 1, VISIBLE_FLAGS);
+  if (is_reserving) {
+    reserved = start_on_window("moonshade", 1, 1, VISIBLE_FLAGS);
+  }
+  if (context || start_offscreen() || wanted_gpu()) {
+    return context != NULL;
   }
   // A driver without EGL devices may still serve a hidden window.
-  if (context || start_on("offscreen", "moonshade", 1, 1, 0) ||
-      (ms_display_available() && start_on(display_drivers(), "moonshade", 1, 1, 0))) {
-    return true;
-  }
-  return error_set("cannot start OpenGL 4.5 (%s). Install your GPU's driver, or Mesa, which can draw without a GPU: "
+  return (ms_display_available() && start_on_window("moonshade", 1, 1, 0)) ||
+         error_set("cannot start OpenGL 4.5 (%s). Install your GPU's driver, or Mesa, which can draw without a GPU: "
                    "on Debian, `apt-get install libegl1 libgl1 libgl1-mesa-dri`. "
                    "If the GPU is too old, set LIBGL_ALWAYS_SOFTWARE=1.",
                    ms_error_message());
 }
 
-// Not every driver lets a context do without a window, or lets two threads use one.
+// Not every driver lets a window's context do without a window, or lets two threads use one.
 static SDL_Window *second_window;
+static _Thread_local bool has_second;
 
 void *platform_context_share(void) {
-  SDL_Window *window = SDL_GL_GetCurrentWindow();
+  if (!context_window) {
+    return offscreen_share(context, platform_gl_is_debugged());
+  }
   SDL_GL_SetAttribute(SDL_GL_SHARE_WITH_CURRENT_CONTEXT, 1);
   second_window = SDL_CreateWindow("", 0, 0, 1, 1, SDL_WINDOW_OPENGL | SDL_WINDOW_HIDDEN);
   SDL_GLContext shared = second_window ? SDL_GL_CreateContext(second_window) : NULL;
   SDL_GL_SetAttribute(SDL_GL_SHARE_WITH_CURRENT_CONTEXT, 0);
-  SDL_GL_MakeCurrent(window, context);
+  SDL_GL_MakeCurrent(context_window, context);
   if (second_window && !shared) {
     SDL_DestroyWindow(second_window);
     second_window = NULL;
@@ -144,18 +169,34 @@ void *platform_context_share(void) {
 }
 
 bool platform_context_adopt(void *shared) {
-  return SDL_GL_MakeCurrent(shared ? second_window : NULL, shared) == 0;
+  has_second = shared != NULL;
+  return context_window ? SDL_GL_MakeCurrent(shared ? second_window : NULL, shared) == 0
+                        : offscreen_make_current(shared);
 }
 
 bool platform_context_start_pair(void) {
-  unclaimed = start_on("offscreen", "moonshade", 1, 1, 0);
-  void *shared = unclaimed ? platform_context_share() : NULL;
-  if (unclaimed) {
-    platform_context_adopt(NULL);
+  void *shared = start_offscreen() ? platform_context_share() : NULL;
+  return context && platform_context_adopt(shared) && shared;
+}
+
+bool platform_context_enter(void) {
+  if (context_window || has_second || (context && offscreen_is_current(context))) {
+    return false;
   }
-  return shared && platform_context_adopt(shared);
+  bool displaces = host_context_suspend();
+  if (context) {
+    offscreen_make_current(context);
+  }
+  return displaces;
+}
+
+void platform_context_leave(const bool *displaced) {
+  if (*displaced) {
+    platform_context_adopt(NULL);
+    host_context_resume();
+  }
 }
 
 void *platform_gl_function(const char *name) {
-  return SDL_GL_GetProcAddress(name);
+  return context_window ? SDL_GL_GetProcAddress(name) : offscreen_function(name);
 }

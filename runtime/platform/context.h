@@ -21,5 +21,9 @@ void *platform_context_share(void);
 // Makes it current on this thread. NULL lets go of it.
 bool platform_context_adopt(void *shared);
 
+// Makes the context current in place of any that a host program has. Returns whether there was one to give back.
+bool platform_context_enter(void);
+void platform_context_leave(const bool *displaced);
+
 // The address of an OpenGL function, once the context has started.
 void *platform_gl_function(const char *name);

@@ -52,9 +52,8 @@ static void evict(ms_program *program) {
   for (size_t i = 0; i < program->structures.count; i++) {
     map_remove(&by_structure, program->structures.items[i]);
   }
-  if (program->pipeline) {
-    gpu_pipeline_delete(program->pipeline);
-  }
+  gpu_program_free(program->on_gpu);
+  program->on_gpu = NULL;
   resource_release(program->parts[0]);
   resource_release(program->parts[1]);
   gpu_info.programs -= program->info.state == MS_LINK_DONE;
@@ -95,8 +94,7 @@ static void put_together(ms_program *program, linked *first, linked *last) {
   first->origin = last->origin = LINKED_FROM_MEMORY;
   cache.links += origin == LINKED_FROM_SOURCE;
   cache.disk_hits += origin == LINKED_FROM_DISK;
-  program->name = first == last ? first->name : 0;
-  program->pipeline = first == last ? 0 : gpu_pipeline_new(first->name, last->name);
+  program->on_gpu = gpu_program_new(first->module, first == last ? NULL : last->module);
   program->info.state = MS_LINK_DONE;
   gpu_info.programs++;
 }
@@ -146,8 +144,8 @@ const ms_program_info *ms_program_get_info(const ms_program *program) {
 }
 
 bool ms_program_get_uniform(ms_program *program, uint32_t index, ms_program_uniform *uniform) {
-  if (program->name && program->uniforms.count == 0 && !program->info.evicted) {
-    gpu_uniforms_find(program->name, &program->uniforms);
+  if (program->on_gpu && program->uniforms.count == 0) {
+    gpu_uniforms_find(program->on_gpu, &program->uniforms);
   }
   if (index >= program->uniforms.count) {
     return false;
@@ -171,5 +169,5 @@ bool ms_program_get_uniform(ms_program *program, uint32_t index, ms_program_unif
 }
 
 void ms_program_assign_units(ms_program *program, uint32_t index, uint32_t first_unit) {
-  gpu_uniform_assign_units(program->name, &program->uniforms.items[index], first_unit);
+  gpu_uniform_assign_units(program->on_gpu, &program->uniforms.items[index], first_unit);
 }

@@ -40,7 +40,7 @@ void ms_programs_set_directory(const char *path) {
 
 static bool locate(uint64_t source_key, uint64_t *key, char path[PATH_MAX]) {
   *key = hash_string(gpu_info.driver, source_key);
-  return directory && gpu_program_has_binaries() &&
+  return directory && gpu_module_has_binaries() &&
          snprintf(path, PATH_MAX, "%s/%016" PRIx64, directory, *key) < PATH_MAX;
 }
 
@@ -48,18 +48,18 @@ static uint64_t checksum_of(const entry_header *entry, size_t size, uint64_t key
   return hash_bytes(&entry->format, size - offsetof(entry_header, format), key);
 }
 
-uint32_t program_disk_load(uint64_t source_key, bool is_stage) {
+gpu_module *program_disk_load(uint64_t source_key, bool is_stage) {
   uint64_t key = 0;
   char path[PATH_MAX];
   size_t size = 0;
   entry_header *entry = locate(source_key, &key, path) ? file_read(path, &size) : NULL;
-  uint32_t program = 0;
+  gpu_module *module = NULL;
   if (entry && size > sizeof *entry && entry->checksum == checksum_of(entry, size, key)) {
-    program = gpu_program_from_binary((uint32_t)entry->format, entry + 1, size - sizeof *entry, is_stage);
+    module = gpu_module_from_binary((uint32_t)entry->format, entry + 1, size - sizeof *entry, is_stage);
     utimensat(AT_FDCWD, path, NULL, 0); // the time of last use, for pruning
   }
   free(entry);
-  return program;
+  return module;
 }
 
 static int compare_newest_first(const void *a, const void *b) {
@@ -95,7 +95,7 @@ void program_disk_prune(const char *folder, size_t limit) {
   closedir(listing);
 }
 
-void program_disk_store(uint64_t source_key, uint32_t program) {
+void program_disk_store(uint64_t source_key, const gpu_module *module) {
   static atomic_uint stores;
   uint64_t key = 0;
   char path[PATH_MAX];
@@ -107,7 +107,7 @@ void program_disk_store(uint64_t source_key, uint32_t program) {
   }
   uint32_t format = 0;
   size_t size = 0;
-  void *binary = gpu_program_to_binary(program, &format, &size);
+  void *binary = gpu_module_to_binary(module, &format, &size);
   entry_header *entry = binary ? malloc(sizeof *entry + size) : NULL;
   if (entry) {
     entry->format = format;

@@ -1,10 +1,10 @@
 // Program binaries between runs. Nothing here can fail: a damaged, stale or unwritable cache costs only time.
 #pragma once
 
-#include "core/api.h"
+#include "gpu/program.h"
 
 // The driver's name for the program, or 0.
-uint32_t program_disk_load(uint64_t source_key, bool is_stage);
-void program_disk_store(uint64_t source_key, uint32_t program);
+gpu_module *program_disk_load(uint64_t source_key, bool is_stage);
+void program_disk_store(uint64_t source_key, const gpu_module *module);
 // Deletes the least recently used entries of a folder until they take at most `limit` bytes.
 void program_disk_prune(const char *folder, size_t limit);

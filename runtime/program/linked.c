@@ -3,7 +3,6 @@
 #include "core/hash.h"
 #include "core/map.h"
 #include "core/memory.h"
-#include "gpu/program.h"
 #include "gpu/worker.h"
 #include "program/disk.h"
 
@@ -12,31 +11,29 @@ static map by_source;
 static void destroy(void *self) {
   linked *doomed = self;
   map_remove(&by_source, doomed->key);
-  if (doomed->name) {
-    gpu_program_delete(doomed->name);
-  }
+  gpu_module_free(doomed->module);
   free(doomed->failure);
   free(doomed);
 }
 
 static void load_or_link(void *data) {
   linked *self = data;
-  self->name = program_disk_load(self->key, !self->vertex || !self->fragment);
-  self->origin = self->name ? LINKED_FROM_DISK : LINKED_FROM_SOURCE;
-  if (!self->name) {
-    self->name = gpu_program_link(self->vertex, self->fragment);
+  self->module = program_disk_load(self->key, !self->vertex || !self->fragment);
+  self->origin = self->module ? LINKED_FROM_DISK : LINKED_FROM_SOURCE;
+  if (!self->module) {
+    self->module = gpu_module_link(&(gpu_module_desc){.vertex = self->vertex, .fragment = self->fragment});
   }
-  if (!self->name) {
+  if (!self->module) {
     self->failure = memory_copy_string(ms_error_message());
   } else if (self->origin == LINKED_FROM_SOURCE) {
-    program_disk_store(self->key, self->name);
+    program_disk_store(self->key, self->module);
   }
 }
 
 // Does the work itself if no worker has.
 static void finish(void *data) {
   linked *self = data;
-  if (!self->name && !self->failure) {
+  if (!self->module && !self->failure) {
     load_or_link(self);
   }
   self->is_pending = false;

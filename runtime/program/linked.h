@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/resource.h"
+#include "gpu/program.h"
 
 // From the cheapest to the costliest.
 typedef enum linked_origin { LINKED_FROM_MEMORY, LINKED_FROM_DISK, LINKED_FROM_SOURCE } linked_origin;
@@ -9,9 +10,9 @@ typedef enum linked_origin { LINKED_FROM_MEMORY, LINKED_FROM_DISK, LINKED_FROM_S
 typedef struct linked {
   resource resource;
   uint64_t key;
-  bool is_pending; // the worker has the rest of the struct
-  uint32_t name;   // the driver's; 0 after a failure
-  char *failure;   // the message of gpu_program_link
+  bool is_pending;    // the worker has the rest of the struct
+  gpu_module *module; // NULL after a failure
+  char *failure;      // the message of gpu_module_link
   linked_origin origin;
   char *vertex, *fragment;
 } linked;

@@ -17,7 +17,7 @@ static void destroy(void *self) {
   ARRAY_FREE(list->first_items);
   ARRAY_FREE(list->places);
   ARRAY_FREE(list->outdated);
-  gpu_draw_delete_kept_records(list->kept_records);
+  gpu_buffer_free(list->kept_records);
   map_free(&list->group_indices);
   free(list);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/map.h"
-#include "gpu/draw.h"
+#include "gpu/geometry.h"
 #include "material/material.h"
 #include "render/camera.h"
 #include "render/outline.h"
@@ -94,7 +94,7 @@ struct ms_draw_list {
   ARRAY(uint32_t) first_items; // by entry; empty until it is needed
   ARRAY(uint32_t) places;      // in the order, by item; likewise
   ARRAY(uint32_t) outdated;    // items whose records have changed; it stops growing once they are many
-  uint32_t kept_records;       // a buffer
+  gpu_buffer *kept_records;
   bool has_kept_records;
 };
 

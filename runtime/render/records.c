@@ -86,9 +86,10 @@ static void patch_kept(ms_draw_list *list, const ms_view *view) {
     const draw_item *item = &list->items.items[list->outdated.items[i]];
     gpu_record record;
     write_record(&record, item, &list->groups.items[item->group].kind, origin_of(list, view));
-    gpu_draw_patch_record(list->kept_records, list->places.items[list->outdated.items[i]], &record);
+    gpu_buffer_write(list->kept_records, list->places.items[list->outdated.items[i]] * sizeof record, &record,
+                     sizeof record);
   }
-  gpu_draw_use_kept_records(list->kept_records);
+  gpu_draw_use_records(list->kept_records);
 }
 
 static void count_repetitions(ms_draw_list *list) {
@@ -107,12 +108,13 @@ bool records_send(ms_draw_list *list, const ms_view *view) {
     list->is_sorted = true;
     list->places.count = 0;
   }
+  if (keeps && !list->kept_records) {
+    list->kept_records = gpu_buffer_new(&(gpu_buffer_desc){"this frame's objects", GPU_BUFFER_VERTICES});
+  }
   size_t count = list->order.count;
   if (keeps && list->has_kept_records) {
     patch_kept(list, view);
-  } else if (!write_all(list, view,
-                        keeps ? gpu_draw_begin_kept_records(&list->kept_records, count)
-                              : gpu_draw_begin_records(count))) {
+  } else if (!write_all(list, view, gpu_draw_begin_records(keeps ? list->kept_records : NULL, count))) {
     list->has_kept_records = false;
     return false;
   }

@@ -1,8 +1,5 @@
 // Turns a list's commands into draw calls. Neighbours that differ only in their geometry are one call.
-#include "gpu/draw.h"
-#include "gpu/program.h"
-#include "gpu/state.h"
-#include "gpu/target.h"
+#include "gpu/pipeline.h"
 #include "material/plain.h"
 #include "material/values.h"
 #include "program/cache.h"
@@ -45,7 +42,7 @@ static bool draw_commands(const draw_group *group, const ms_view *view, const gp
     frame_counts.draw_calls++;
     frame_counts.triangles += triangles_in(first, count, primitive);
   }
-  return gpu_draw(group->kind.geometry->arena, primitive, first, count, group->kind.flags & DRAW_REPEATED);
+  return gpu_draw(&group->kind.geometry->arena->input, primitive, first, count, group->kind.flags & DRAW_REPEATED);
 }
 
 // For GLSL that takes an object's matrices as plain uniforms.
@@ -65,15 +62,15 @@ static bool draw_singly(const ms_draw_list *list, const ms_view *view, const gpu
 
 static bool draw_run(const ms_draw_list *list, const ms_view *view, const gpu_command *first, size_t count) {
   const draw_group *group = group_of(list, first);
-  if (!binding_bind_textures(group->binding, group->pass, view->target)) {
+  if (!binding_bind_textures(group->binding, group->pass)) {
     return false;
   }
   if (view->notes_draws) {
     list_note_draw(group, view->target);
   }
-  const ms_program *program = group->binding->variant->program;
-  frame_counts.program_switches += gpu_program_use(program->name, program->pipeline) && view->counts;
-  gpu_state_apply(&group->binding->state, group->kind.side, group->kind.flags & DRAW_MIRRORED);
+  gpu_pipeline pipeline = {group->binding->variant->program->on_gpu, &group->binding->state, group->kind.side,
+                           group->kind.flags & DRAW_MIRRORED};
+  frame_counts.program_switches += gpu_pipeline_use(&pipeline) && view->counts;
   frame_counts.material_bytes += (double)binding_send_plain(group->binding, group->pass, view->uniforms->view);
   if (!binding_draws_singly(group->binding)) {
     return draw_commands(group, view, first, count);
@@ -108,18 +105,15 @@ static bool draw_items(ms_draw_list *list, const ms_view *view, ms_phase phases)
 
 bool ms_draw_list_submit(ms_draw_list *list, const ms_view *view, ms_phase phases) {
   list->last_submitted = (uint32_t)scene_structure_version;
-  gpu_target_begin(view->target, view->viewport);
-  if (view->clears_color && phases & MS_PHASE_OPAQUE) {
-    gpu_target_clear_color(view->target, view->clear_color);
-  }
-  if (view->clears_depth && phases & MS_PHASE_OPAQUE) {
-    gpu_target_clear_depth(view->target);
-  }
-  if (list->items.count > 0 && !draw_items(list, view, phases)) {
-    return false;
-  }
-  if (view->resolves) {
-    gpu_target_resolve(view->target, view->viewport);
-  }
-  return true;
+  GPU_TAKE_TURN;
+  ms_render_pass pass = {.target = view->target,
+                         .clears_color = view->clears_color && phases & MS_PHASE_OPAQUE,
+                         .clears_depth = view->clears_depth && phases & MS_PHASE_OPAQUE,
+                         .resolves = view->resolves};
+  memcpy(pass.viewport, view->viewport, sizeof pass.viewport);
+  memcpy(pass.clear_color, view->clear_color, sizeof pass.clear_color);
+  ms_render_pass_begin(&pass);
+  bool is_drawn = list->items.count == 0 || draw_items(list, view, phases);
+  ms_render_pass_end();
+  return is_drawn;
 }

@@ -6,18 +6,18 @@
 
 #include <string.h>
 
-static gpu_draw_shape shape_of(const draw_group *group, const ms_target *target) {
-  gpu_draw_shape shape = {.one_record = group->kind.flags & DRAW_REPEATED};
-  gpu_shape_set_state(&shape, &group->binding->state);
-  gpu_target_describe(target, &shape.target);
-  binding_describe_textures(group->binding, group->pass, &shape);
-  memcpy(shape.attribute_sizes, group->kind.geometry->arena->attribute_sizes, sizeof shape.attribute_sizes);
-  return shape;
+static gpu_pipeline_key key_of(const draw_group *group, const ms_target *target) {
+  gpu_pipeline_key key = {.one_record = group->kind.flags & DRAW_REPEATED};
+  gpu_key_set_state(&key, &group->binding->state);
+  gpu_target_describe(target, &key.target);
+  binding_describe_textures(group->binding, group->pass, &key);
+  memcpy(key.attribute_sizes, group->kind.geometry->arena->attribute_sizes, sizeof key.attribute_sizes);
+  return key;
 }
 
 void list_note_draw(const draw_group *group, const ms_target *target) {
-  gpu_draw_shape shape = shape_of(group, target);
-  program_note_draw(group->binding->variant->program, &shape);
+  gpu_pipeline_key key = key_of(group, target);
+  program_note_draw(group->binding->variant->program, &key);
 }
 
 uint32_t ms_draw_list_waiting_variant(const ms_draw_list *list, uint32_t index) {
@@ -32,8 +32,8 @@ bool ms_draw_list_warm_up(ms_draw_list *list, const ms_view *view) {
     if (!variant->is_described) {
       continue;
     }
-    gpu_draw_shape shape = shape_of(group, view->target);
-    if (program_warm_up(variant->program, &shape)) {
+    gpu_pipeline_key key = key_of(group, view->target);
+    if (program_warm_up(variant->program, &key)) {
       pass_end_waiting((ms_pass *)group->pass, (binding *)group->binding);
       any_is_ready = true;
     }

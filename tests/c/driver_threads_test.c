@@ -1,4 +1,4 @@
-#include "gpu/driver_threads.h"
+#include "gpu/gl/driver_threads.h"
 
 #include "support.h"
 

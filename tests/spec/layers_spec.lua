@@ -106,8 +106,11 @@ describe("the layers", function()
     )
   end)
 
-  it("leave OpenGL to gpu/", function()
-    assert.same({}, strays(runtime, "^gpu/", { '#include [<"]glad/', "#include <GL/", "%f[%w_]gl%u%w*%(" }))
+  it("leave OpenGL to gpu/gl/", function()
+    assert.same(
+      {},
+      strays(runtime, "^gpu/gl/", { '#include [<"]glad/', "#include <GL/", "%f[%w_]gl%u%w*%(", '#include "gpu/gl/' })
+    )
   end)
 
   it("leave SDL to platform/, and the Lua state to the launcher", function()

@@ -2,13 +2,13 @@
 
 local ffi = require("ffi")
 
-ffi.cdef("void *SDL_GL_GetProcAddress(const char *name);")
+ffi.cdef("void *eglGetProcAddress(const char *name);")
 
 -- It gives out low names, since the tests have it use them again.
 local LAST_NAME = 8192
 
 return function(kind)
-  local address = ffi.load("libSDL2-2.0.so.0").SDL_GL_GetProcAddress("glIs" .. kind)
+  local address = ffi.load("libEGL.so.1").eglGetProcAddress("glIs" .. kind)
   local exists, count = ffi.cast("uint8_t (*)(uint32_t)", address), 0
   for name = 1, LAST_NAME do
     count = count + exists(name)

@@ -9,12 +9,11 @@ version.NUMBER = "0.1.0"
 --- A missing driver is part of the answer, not a failure.
 ---@return integer status
 function version.run()
-  local hasDriver, driver = pcall(function()
-    return require("moonshade.render.renderer").driver
-  end)
+  local native = require("moonshade.native")
+  local info = native.C.ms_gpu_get_info()
   print("moonshade " .. version.NUMBER)
   print(jit.version)
-  print(hasDriver and "OpenGL: " .. driver or driver)
+  print(info ~= nil and "OpenGL: " .. require("ffi").string(info.driver) or native.message())
   return command.SUCCESS
 end
 

@@ -5,12 +5,14 @@ local ffi = require("ffi")
 local gpu = require("moonshade.resources.gpu")
 local job = require("moonshade.render.job")
 local native = require("moonshade.native")
+local settings = require("moonshade.render.settings")
 local tile = require("moonshade.render.tile")
 local C = native.C
 
 ---@class ms.Tiles
 ---@field width integer of the frame
 ---@field height integer
+---@field side? integer of a tile, to use tiles at any size
 ---@field across integer the pixels that one tile gives
 ---@field down integer
 ---@field margin integer
@@ -18,32 +20,42 @@ local C = native.C
 local Tiles = {}
 Tiles.__index = Tiles
 
--- With samples, depth and a float picture, this many pixels already take 4 GiB.
-local MAX_WHOLE = 8192 * 8192
+-- The memory that a frame may take. Each sample has a float colour and a depth; each pixel those and its final bytes.
+local BUDGET, BYTES_A_SAMPLE, BYTES_A_PIXEL = 4 * 2 ^ 30, 12, 16
 -- Low, since two bands of the frame's width are in memory.
 local USUAL_WIDTH, USUAL_HEIGHT = 4096, 1024
 -- A point is dropped once its centre leaves the viewport, so tiles overlap by half the width of a large one.
 local MARGIN = 64
 
---- Sets the renderer up for frames of this size. Call it before the script runs.
----@param width integer
----@param height integer
----@param side? integer of a tile, to use tiles at any size
----@return ms.Tiles
-function Tiles.new(width, height, side)
-  local limit = gpu.info().max_size
-  local scale = math.min(limit / math.max(width, height), math.sqrt(MAX_WHOLE / (width * height)), 1)
-  local self = { width = width, height = height, across = width, down = height, margin = 0 }
-  if side or scale < 1 then
+--- Sets the renderer up for its frames. How much fits depends on the samples, which a script may change at any time.
+function Tiles:plan()
+  local width, height, info = self.width, self.height, gpu.info()
+  local samples, limit = math.min(settings.samples, info.max_samples), info.max_size
+  local mostPixels = BUDGET / (BYTES_A_PIXEL + BYTES_A_SAMPLE * math.max(samples, 1))
+  local scale = math.min(limit / math.max(width, height), math.sqrt(mostPixels / (width * height)), 1)
+  self.across, self.down, self.margin = width, height, 0
+  tile.isOn, tile.shrinksStages = self.side ~= nil or scale < 1, scale < 1
+  if tile.isOn then
     -- Derivatives are taken in squares of two pixels, which must fall as they would in the whole.
-    side = side and math.min(side + side % 2, limit - 2 * MARGIN)
+    local side = self.side
+      and math.min(self.side + self.side % 2, limit - 2 * MARGIN, math.sqrt(mostPixels) - 2 * MARGIN)
+    side = side and math.floor(side / 2) * 2
     self.across, self.down = math.min(side or USUAL_WIDTH, width), math.min(side or USUAL_HEIGHT, height)
-    self.margin, tile.isOn, tile.shrinksStages = MARGIN, true, scale < 1
-    tile.width, tile.height = self.across + 2 * MARGIN, self.down + 2 * MARGIN
+    self.margin, tile.width, tile.height = MARGIN, self.across + 2 * MARGIN, self.down + 2 * MARGIN
     tile.stageWidth, tile.stageHeight = math.max(math.floor(width * scale), 1), math.max(math.floor(height * scale), 1)
   end
   self.count = math.ceil(width / self.across) * math.ceil(height / self.down)
-  return setmetatable(self, Tiles)
+end
+
+--- Call it before the script runs, which may draw.
+---@param width integer
+---@param height integer
+---@param side? integer
+---@return ms.Tiles
+function Tiles.new(width, height, side)
+  local self = setmetatable({ width = width, height = height, side = side }, Tiles)
+  self:plan()
+  return self
 end
 
 local area = ffi.new("int32_t[4]")
@@ -53,6 +65,7 @@ local area = ffi.new("int32_t[4]")
 ---@param draw function
 ---@param afterEach function
 function Tiles:drawInto(sink, draw, afterEach)
+  self:plan()
   local margin, firstJob = self.margin, job.number + 1
   for bottom = math.floor((self.height - 1) / self.down) * self.down, 0, -self.down do
     for left = 0, self.width - 1, self.across do

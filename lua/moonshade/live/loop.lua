@@ -4,12 +4,13 @@ local clock = require("moonshade.live.clock")
 local events = require("moonshade.live.events")
 local frame = require("moonshade.base.frame")
 local gpu = require("moonshade.resources.gpu")
+local native = require("moonshade.native")
 local pacing = require("moonshade.render.pacing")
 local reload = require("moonshade.live.reload")
 local renderer = require("moonshade.render.renderer")
 local session = require("moonshade.live.session")
 local watcher = require("moonshade.live.watcher")
-local C = require("moonshade.native").C
+local C = native.C
 
 local loop = {}
 
@@ -117,9 +118,10 @@ end
 
 --- With no memory for a frame, the window is left alone: once Mesa has failed to grow its buffer, it never tries again.
 local function present()
-  if C.ms_window_width() <= 0 then
-    C.ms_gpu_flush()
-  elseif session.attempt("window", renderer.present, renderer) then
+  if not C.ms_gpu_flush() then
+    io.stderr:write("moonshade: ", native.message(), "\n")
+    session.quit(1)
+  elseif C.ms_window_width() > 0 and session.attempt("window", renderer.present, renderer) then
     session.setProblem("window", nil)
     tellParts("overlay")
     C.ms_window_swap()

@@ -59,10 +59,10 @@ function cubeFaces.sample(sampler, direction, level)
   return primitives.call("vec4", SAMPLE_LEVEL, { sampler, direction, N.float(level) }).rgb
 end
 
-local layout, framebuffer = ffi.new("ms_target_layout"), { formats = {} }
+local layout, framebuffer = ffi.new("ms_target_desc"), { formats = {} }
 
 local function drawFace(drawer, face)
-  layout.face, basis.value = face - 1, BASES[face]
+  layout.layer, basis.value = face - 1, BASES[face]
   framebuffer.handle = native.own(C.ms_target_new(layout))
   drawer:draw()
   native.release(framebuffer.handle)

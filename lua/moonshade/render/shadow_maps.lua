@@ -49,9 +49,10 @@ end
 --- In the shape of an ms.Framebuffer. All drawers share it, since each uses its maps as soon as they are drawn.
 local atlas = { width = shadows.atlas.width, height = shadows.atlas.height, lastFilled = 0 }
 
---- llvmpipe compiles a shader anew when a side of its texture becomes a power of two or stops being one. So none is.
+--- For a driver that would compile shaders again, no side becomes a power of two.
 local function unevenSide(side)
-  return bit.band(side, side - 1) == 0 and math.min(side + 8, MAX_SIZE) or side
+  return gpu.info().quirks.compiles_texture_state and bit.band(side, side - 1) == 0 and math.min(side + 8, MAX_SIZE)
+    or side
 end
 
 local function resizeAtlas(width, height)
@@ -73,7 +74,7 @@ local function fitAtlas(width, height)
     resizeAtlas(width, height)
   end
   atlas.handle = atlas.handle
-    or native.own(C.ms_target_new(ffi.new("ms_target_layout", { depth = shadows.atlas._handle })))
+    or native.own(C.ms_target_new(ffi.new("ms_target_desc", { depth = shadows.atlas._handle })))
 end
 
 ---@return ms.ShadowMaps

@@ -49,7 +49,7 @@ local function copyFor(framebuffer)
   end
   local texture = Texture.bare({ _isDrawn = true, _colorSpace = "linear" })
   Texture.allocate(texture, width, height, "rgba16f", 0)
-  local layout = ffi.new("ms_target_layout", { samples = 1 })
+  local layout = ffi.new("ms_target_desc", { samples = 1 })
   layout.colors[0] = texture._handle
   copies[framebuffer] =
     { colors = { texture }, width = width, height = height, handle = native.own(C.ms_target_new(layout)) }

@@ -86,9 +86,10 @@ function Framebuffer:fit(width, height, samples)
   end
   self:outdate()
   local layout =
-    ffi.new("ms_target_layout", { samples = samples, resolves_depth = self.keepsDepth, encodes_srgb = encodes })
+    ffi.new("ms_target_desc", { samples = samples, resolves_depth = self.keepsDepth, encodes_srgb = encodes })
+  local isNew = false
   for index, texture in pairs(self.colors) do
-    layout.clears = fitTexture(texture, width, height, self.formats[index], self.hasMipmaps) or layout.clears
+    isNew = fitTexture(texture, width, height, self.formats[index], self.hasMipmaps) or isNew
     layout.colors[index - 1] = texture._handle
   end
   if self.depth then
@@ -97,6 +98,9 @@ function Framebuffer:fit(width, height, samples)
   end
   self.handle = native.own(gpu.withRoom(C.ms_target_new, layout))
   gpu.charge(samples > 1 and width * height * samples * BYTES_A_SAMPLE or 0)
+  if isNew then
+    C.ms_target_clear(self.handle)
+  end
   self.width, self.height, self.samples, self.wasEncoding = width, height, samples, encodes
   return self
 end

@@ -34,7 +34,8 @@ Texture.formatKind = kinds.enum({ "rgba8", "rgba16f", "rgba32f" })
 ---@param levels integer 0 for a full chain
 function Texture.allocate(self, width, height, format, levels)
   local isCube = self.isCubeTexture or false
-  local storage = ffi.new("ms_texture_storage", width, height, C["MS_FORMAT_" .. format:upper()], levels, isCube)
+  local storage = ffi.new("ms_texture_desc", { width = width, height = height, levels = levels })
+  storage.kind, storage.format = isCube and C.MS_TEXTURE_CUBE or C.MS_TEXTURE_2D, C["MS_FORMAT_" .. format:upper()]
   if not gpu.withRoom(C.ms_texture_allocate, self._handle, storage) then
     errors.raise("%s: %s", self._path or tostring(self), native.message())
   end
@@ -58,7 +59,8 @@ function Texture.upload(self, faces)
     Texture.allocate(self, first.width, first.height, format, 0)
   end
   for i, face in ipairs(faces) do
-    C.ms_texture_write(self._handle, i - 1, C["MS_FORMAT_" .. face.format:upper()], face.pixels)
+    local region = ffi.new("ms_region", 0, 0, i - 1, face.width, face.height, 1)
+    C.ms_texture_write(self._handle, region, C["MS_FORMAT_" .. face.format:upper()], face.pixels)
   end
   for _, face in ipairs(faces) do
     if face.image then

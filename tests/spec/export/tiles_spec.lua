@@ -83,6 +83,19 @@ describe("a frame in tiles", function()
     assert.same({ { 255, 0, 0, 255 }, { 0, 255, 0, 255 } }, { picture.at(24575, 0), picture.at(24576, 1) })
   end)
 
+  it("is used from a size that depends on the samples", function()
+    folder:write(
+      "plan.lua",
+      [[local renderer, tiles = require("moonshade").renderer, require("moonshade.export.tiles").new(10000, 10000)
+      for _, samples in ipairs({ 1, 4 }) do
+        renderer.samples = samples
+        tiles:plan()
+        print(tiles.count > 1)
+      end]]
+    )
+    assert.equal("false\ntrue\n", folder:moonshade("exec", "plan.lua").stdout)
+  end)
+
   it("cannot be read by the script", function()
     folder:write("scene.lua", HEAD .. "return { draw = function() local _ = ms.renderer:readPixel(0, 0) end }")
     local result = folder:moonshade("render", "scene.lua", "-o", "out.png", "--size", "32x32", "--tile", "16")

@@ -37,7 +37,20 @@ function window.takeEvent(event)
   return false
 end
 
+local wantedGPU = os.getenv("MOONSHADE_GPU")
+
+local function checkGPU()
+  local driver = require("moonshade.render.renderer").driver
+  if not driver:lower():find(wantedGPU:lower(), 1, true) then
+    io.stderr:write("moonshade: the desktop gave the window ", driver, "; MOONSHADE_GPU holds only with no window\n")
+  end
+  wantedGPU = nil
+end
+
 function window.overlay()
+  if wantedGPU then
+    checkGPU()
+  end
   shownNotice = view.getNotice()
   if C.ms_window_width() == 0 then
     return

@@ -3,4 +3,4 @@
 
 #include "gpu/api.h"
 
-uint32_t gpu_sampler_for(ms_sampler sampler);
+uint32_t gl_sampler_for(ms_sampler sampler);

@@ -1,6 +1,6 @@
 // llvmpipe writes out both a sine's and a cosine's series at each call of either, and then spends most of a graph's
 // compile time on them. These take a third as many instructions, and are as exact: to about 1e-7.
-#include "gpu/llvmpipe.h"
+#include "gpu/gl/llvmpipe.h"
 
 #include "core/memory.h"
 

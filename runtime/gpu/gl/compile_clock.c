@@ -1,4 +1,4 @@
-#include "gpu/compile_clock.h"
+#include "gpu/gl/compile_clock.h"
 
 #include "gpu/api.h"
 #include "platform/api.h"

@@ -1,4 +1,4 @@
-#include "gpu/sampler.h"
+#include "gpu/gl/sampler.h"
 
 #include "core/map.h"
 
@@ -23,6 +23,7 @@ static GLuint make_sampler(ms_sampler sampler) {
   glCreateSamplers(1, &name);
   glSamplerParameteri(name, GL_TEXTURE_WRAP_S, WRAPS[sampler.wrap_s]);
   glSamplerParameteri(name, GL_TEXTURE_WRAP_T, WRAPS[sampler.wrap_t]);
+  glSamplerParameteri(name, GL_TEXTURE_WRAP_R, WRAPS[sampler.wrap_s]);
   glSamplerParameteri(name, GL_TEXTURE_MAG_FILTER, FILTERS[sampler.filter][false]);
   glSamplerParameteri(name, GL_TEXTURE_MIN_FILTER,
                       sampler.min_filter ? MIN_FILTERS[sampler.min_filter] : FILTERS[sampler.filter][sampler.mipmaps]);
@@ -36,7 +37,7 @@ static GLuint make_sampler(ms_sampler sampler) {
   return name;
 }
 
-uint32_t gpu_sampler_for(ms_sampler sampler) {
+uint32_t gl_sampler_for(ms_sampler sampler) {
   static _Thread_local map samplers;
   uint64_t key = 0;
   memcpy(&key, &sampler, sizeof sampler);

@@ -1,11 +1,9 @@
 #include "gpu/canvas.h"
 
-#include "gpu/buffer.h"
-#include "gpu/device.h"
-#include "gpu/program.h"
-#include "gpu/state.h"
+#include "gpu/gl/context.h"
+#include "gpu/gl/stream.h"
+#include "gpu/pipeline.h"
 
-#include <glad/gl.h>
 #include <math.h>
 
 // Past those that materials use, so that neither disturbs the other's bindings.
@@ -42,8 +40,9 @@ static const ms_state STATE = {.blend = {.enabled = true,
                                          .dst_alpha = MS_FACTOR_ONE,
                                          .color_mask = 0xF}};
 
-static GLuint program, vertex_array, mask;
-static gpu_stream vertex_stream, index_stream;
+static gpu_program *program;
+static GLuint vertex_array, mask;
+static gl_stream vertex_stream, index_stream;
 static int32_t canvas_height;
 
 bool ms_canvas_set_mask(const uint8_t *texels, int32_t width, int32_t height) {
@@ -56,7 +55,7 @@ bool ms_canvas_set_mask(const uint8_t *texels, int32_t width, int32_t height) {
   glTextureParameteri(mask, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
   glTextureSubImage2D(mask, 0, 0, 0, width, height, GL_RED, GL_UNSIGNED_BYTE, texels);
   glBindTextureUnit(MASK_UNIT, mask);
-  return gpu_had_memory_for("the panel's letters");
+  return gl_succeeded("the panel's letters");
 }
 
 static void describe(GLuint location, GLint size, GLenum type, size_t offset) {
@@ -66,11 +65,14 @@ static void describe(GLuint location, GLint size, GLenum type, size_t offset) {
 }
 
 static bool start(void) {
-  program = gpu_start() ? gpu_program_link(VERTEX_SHADER, FRAGMENT_SHADER) : 0;
-  if (!program) {
+  static gpu_module *module;
+  module =
+      gpu_start() ? gpu_module_link(&(gpu_module_desc){.vertex = VERTEX_SHADER, .fragment = FRAGMENT_SHADER}) : NULL;
+  if (!module) {
     return false;
   }
-  glProgramUniform1i(program, MASK_UNIFORM, MASK_UNIT);
+  program = gpu_program_new(module, NULL);
+  glProgramUniform1i(program->whole, MASK_UNIFORM, MASK_UNIT);
   glCreateVertexArrays(1, &vertex_array);
   describe(POSITION, 2, GL_FLOAT, offsetof(ms_canvas_vertex, x));
   describe(COORDINATES, 2, GL_FLOAT, offsetof(ms_canvas_vertex, u));
@@ -86,21 +88,21 @@ bool ms_canvas_begin(int32_t width, int32_t height) {
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
   glDisable(GL_FRAMEBUFFER_SRGB);
   glViewport(0, 0, width, height);
-  gpu_state_apply(&STATE, MS_SIDE_DOUBLE, false);
-  gpu_program_use(program, 0);
-  glProgramUniform2f(program, SIZE_UNIFORM, (float)width, (float)height);
+  gpu_pipeline_use(&(gpu_pipeline){program, &STATE, MS_SIDE_DOUBLE, false});
+  glProgramUniform2f(program->whole, SIZE_UNIFORM, (float)width, (float)height);
   glBindVertexArray(vertex_array);
   return true;
 }
 
 bool ms_canvas_load(const ms_canvas_vertex *vertices, size_t vertex_count, const uint16_t *indices,
                     size_t index_count) {
-  if (!gpu_stream_write(&vertex_stream, vertices, vertex_count * sizeof *vertices) ||
-      !gpu_stream_write(&index_stream, indices, index_count * sizeof *indices)) {
+  if (!gl_stream_write(&vertex_stream, vertices, vertex_count * sizeof *vertices) ||
+      !gl_stream_write(&index_stream, indices, index_count * sizeof *indices)) {
     return false;
   }
-  glVertexArrayVertexBuffer(vertex_array, 0, vertex_stream.buffer, (GLintptr)vertex_stream.start, sizeof *vertices);
-  glVertexArrayElementBuffer(vertex_array, index_stream.buffer);
+  glVertexArrayVertexBuffer(vertex_array, 0, vertex_stream.buffer.name, (GLintptr)vertex_stream.start,
+                            sizeof *vertices);
+  glVertexArrayElementBuffer(vertex_array, index_stream.buffer.name);
   return true;
 }
 

@@ -1,19 +1,18 @@
-#include "gpu/device.h"
+#include "gpu/gl/context.h"
 
 #include "core/error.h"
-#include "gpu/geometry.h"
-#include "gpu/worker.h"
-#include "platform/context.h"
+#include "gpu/gl/quirks.h"
 
-#include <glad/gl.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
+
+enum { LONGEST_LABEL = 255 }; // that every driver takes
 
 _Thread_local ms_gpu_info gpu_info;
 
 static char driver[512];
+static ms_gpu_quirks shared_quirks;
 static char complaint[1024];
 static atomic_bool has_complaint; // whichever thread sets it writes the text
 
@@ -41,13 +40,16 @@ static int32_t limit_of(GLenum name, int32_t at_most) {
 // The first of the threads' calls ends before the second begins.
 static bool load_functions(void) {
   if (!driver[0] && gladLoadGL(find_function) && GLAD_GL_VERSION_4_5) {
-    snprintf(driver, sizeof driver, "%s, OpenGL %s", glGetString(GL_RENDERER), glGetString(GL_VERSION));
+    const char *renderer = (const char *)glGetString(GL_RENDERER);
+    const char *version = (const char *)glGetString(GL_VERSION);
+    snprintf(driver, sizeof driver, "%s, OpenGL %s", renderer, version);
+    quirks_find(renderer, version, &shared_quirks);
   }
   return driver[0] ||
          error_set("the graphics driver lacks OpenGL 4.5; Mesa's software driver has it (libgl1-mesa-dri)");
 }
 
-bool gpu_set_up_context(void) {
+bool gl_set_up_context(void) {
   if (!load_functions()) {
     return false;
   }
@@ -60,43 +62,48 @@ bool gpu_set_up_context(void) {
   glEnable(GL_PROGRAM_POINT_SIZE);
   glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
   glDisable(GL_DITHER);
+  glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
   gpu_info.driver = driver;
-  gpu_info.is_llvmpipe = strstr(driver, "llvmpipe") != NULL && !getenv("MOONSHADE_GENERIC_DRIVER");
+  gpu_info.quirks = shared_quirks;
   gpu_info.max_size = limit_of(GL_MAX_TEXTURE_SIZE, limit_of(GL_MAX_RENDERBUFFER_SIZE, INT32_MAX));
+  gpu_info.max_volume_size = limit_of(GL_MAX_3D_TEXTURE_SIZE, INT32_MAX);
+  gpu_info.max_layers = limit_of(GL_MAX_ARRAY_TEXTURE_LAYERS, INT32_MAX);
+  gpu_info.max_table_rows = limit_of(GL_MAX_TEXTURE_BUFFER_SIZE, INT32_MAX);
   gpu_info.max_samples = limit_of(GL_MAX_SAMPLES, 16);
   gpu_info.max_textures = limit_of(GL_MAX_TEXTURE_IMAGE_UNITS, GPU_TEXTURE_UNIT_COUNT) - MS_FIRST_TEXTURE_UNIT;
   return true;
-}
-
-bool gpu_start(void) {
-  if (gpu_info.driver) {
-    return true;
-  }
-  gpu_worker_await_start();
-  return platform_context_start() && gpu_set_up_context() && gpu_geometry_send_early();
-}
-
-const ms_gpu_info *ms_gpu_get_info(void) {
-  return gpu_start() ? &gpu_info : NULL;
 }
 
 const char *ms_gpu_take_complaint(void) {
   return atomic_exchange(&has_complaint, false) ? complaint : NULL;
 }
 
-void ms_gpu_flush(void) {
-  if (gpu_info.driver) {
-    glFlush();
+// A driver reports a reset only until it has recovered, but all that the context held is gone for good.
+static atomic_bool is_lost;
+
+bool gl_is_alive(void) {
+  if (glGetGraphicsResetStatus() != GL_NO_ERROR) {
+    is_lost = true;
   }
+  return !is_lost || error_set("the GPU was reset, and has lost what it held; a shader that runs too long can do that");
 }
 
-bool gpu_had_memory_for(const char *what) {
+bool gl_succeeded(const char *what) {
   bool had_memory = true;
-  for (GLenum code = glGetError(); code != GL_NO_ERROR && code != GL_CONTEXT_LOST; code = glGetError()) {
+  for (GLenum code = glGetError(); code != GL_NO_ERROR && !is_lost; code = glGetError()) {
     had_memory = had_memory && code != GL_OUT_OF_MEMORY;
+    if (code == GL_CONTEXT_LOST) {
+      is_lost = true;
+    }
   }
   if (!had_memory) {
     has_complaint = false;
   }
-  return had_memory || error_set("the GPU has no memory left for %s", what);
+  return gl_is_alive() && (had_memory || error_set("the GPU has no memory left for %s", what));
+}
+
+void gl_label(GLenum kind, GLuint name, const char *label) {
+  if (label) {
+    glObjectLabel(kind, name, (GLsizei)strnlen(label, LONGEST_LABEL), label);
+  }
 }

@@ -2,11 +2,8 @@
 
 #include "core/memory.h"
 #include "core/thread.h"
-#include "gpu/device.h"
+#include "gpu/gl/context.h"
 #include "gpu/program.h"
-#include "platform/context.h"
-
-#include <glad/gl.h>
 
 typedef enum worker_state { UNSTARTED, STARTING, RUNNING, STOPPING, UNAVAILABLE } worker_state;
 
@@ -35,14 +32,13 @@ static void perform_latest(void) {
 
 // The driver sets its compiler up when it is first used, which can be while the first real program is still a graph.
 static void wake_compiler(void) {
-  gpu_program_delete(
-      gpu_program_link("#version 450 core\nout gl_PerVertex { vec4 gl_Position; };\nvoid main() {}", NULL));
+  static const char EMPTY[] = "#version 450 core\nout gl_PerVertex { vec4 gl_Position; };\nvoid main() {}";
+  gpu_module_free(gpu_module_link(&(gpu_module_desc){.vertex = EMPTY}));
 }
 
 // With no context given, it starts both.
 static void *run(void *context) {
-  bool has_context =
-      (context ? platform_context_adopt(context) : platform_context_start_pair()) && gpu_set_up_context();
+  bool has_context = (context ? platform_context_adopt(context) : platform_context_start_pair()) && gl_set_up_context();
   pthread_mutex_lock(&lock);
   state = has_context ? RUNNING : UNAVAILABLE;
   pthread_cond_broadcast(&changed);
@@ -75,18 +71,11 @@ static worker_state state_after_start(void) {
   return reached;
 }
 
-bool gpu_worker_has_begun(void) {
-  pthread_mutex_lock(&lock);
-  bool has_begun = state != UNSTARTED;
-  pthread_mutex_unlock(&lock);
-  return has_begun;
-}
-
 void gpu_worker_await_start(void) {
   state_after_start();
 }
 
-void ms_gpu_worker_stop(void) {
+void gpu_worker_stop(void) {
   bool runs = state_after_start() == RUNNING;
   pthread_mutex_lock(&lock);
   state = STOPPING;
@@ -104,8 +93,6 @@ static void spawn(void *context) {
   pthread_mutex_lock(&lock);
   state = thread_start(&thread, run, context) == 0 ? STARTING : UNAVAILABLE;
   pthread_mutex_unlock(&lock);
-  // For a host other than the launcher, which stops the worker before any of the driver's handlers can run.
-  atexit(ms_gpu_worker_stop);
 }
 
 void ms_gpu_start_early(void) {
@@ -117,7 +104,7 @@ void ms_gpu_start_early(void) {
 
 bool gpu_worker_start(void) {
   if (state_after_start() == UNSTARTED) {
-    void *context = gpu_start() ? platform_context_share() : NULL;
+    void *context = platform_context_share();
     if (context) {
       spawn(context);
     } else {
@@ -128,6 +115,7 @@ bool gpu_worker_start(void) {
 }
 
 void gpu_worker_post(gpu_task task) {
+  GPU_TAKE_TURN;
   task.fence = task.suits_any_thread ? NULL : glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
   glFlush();
   unfinished++;

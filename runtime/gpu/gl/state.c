@@ -1,4 +1,4 @@
-#include "gpu/state.h"
+#include "gpu/gl/state.h"
 
 #include <glad/gl.h>
 #include <string.h>
@@ -96,17 +96,18 @@ static void apply(const ms_state *state) {
   nothing_sent = false;
 }
 
-void gpu_state_apply(const ms_state *state, ms_side side, bool mirrored) {
-  ms_state sided = *state;
-  sided.side = (uint8_t)side;
+bool gpu_pipeline_use(const gpu_pipeline *pipeline) {
+  ms_state sided = *pipeline->state;
+  sided.side = (uint8_t)pipeline->side;
   apply(&sided);
-  if (mirrored != sent_mirrored) {
-    glFrontFace(mirrored ? GL_CW : GL_CCW);
-    sent_mirrored = mirrored;
+  if (pipeline->mirrored != sent_mirrored) {
+    glFrontFace(pipeline->mirrored ? GL_CW : GL_CCW);
+    sent_mirrored = pipeline->mirrored;
   }
+  return gpu_program_use(pipeline->program);
 }
 
-void gpu_state_allow_writes(void) {
+void gl_state_allow_writes(void) {
   ms_state open = sent;
   open.blend.color_mask = 0xF;
   open.depth_write = true;

@@ -1,6 +1,8 @@
 #include "gpu/uniforms.h"
 
-#include <glad/gl.h>
+#include "gpu/gl/context.h"
+#include "gpu/gl/objects.h"
+
 #include <string.h>
 
 enum { NAME_CAPACITY = 1024 };
@@ -66,18 +68,23 @@ static void find_place_in_block(GLuint program, GLuint index, GLuint block, gpu_
   }
 }
 
-void gpu_uniform_assign_units(uint32_t program, const gpu_uniform *sampler, uint32_t first_unit) {
+void gpu_uniform_assign_units(const gpu_program *program, const gpu_uniform *sampler, uint32_t first_unit) {
+  GPU_TAKE_TURN;
   GLint *units = memory_zeroed(sampler->length, sizeof *units);
   for (uint32_t i = 0; i < sampler->length; i++) {
     units[i] = (GLint)(first_unit + i);
   }
-  glProgramUniform1iv(program, sampler->location, (GLsizei)sampler->length, units);
+  glProgramUniform1iv(program->whole, sampler->location, (GLsizei)sampler->length, units);
   free(units);
 }
 
-void gpu_uniforms_find(uint32_t program, gpu_uniforms *found) {
+void gpu_uniforms_find(const gpu_program *linked, gpu_uniforms *found) {
+  GPU_TAKE_TURN;
+  GLuint program = linked->whole;
   GLint count = 0;
-  glGetProgramInterfaceiv(program, GL_UNIFORM, GL_ACTIVE_RESOURCES, &count);
+  if (program) {
+    glGetProgramInterfaceiv(program, GL_UNIFORM, GL_ACTIVE_RESOURCES, &count);
+  }
   for (GLuint i = 0; i < (GLuint)count; i++) {
     gpu_uniform uniform = {
         .name = name_of(program, GL_UNIFORM, i),
@@ -131,29 +138,4 @@ size_t gpu_uniform_send(gpu_uniform *uniform, const table_word *words) {
   memcpy(uniform->sent, words, size);
   send(uniform, words);
   return size;
-}
-
-void gpu_block_write(uint32_t *buffer, const table_word *words, size_t size) {
-  if (!*buffer) {
-    glCreateBuffers(1, buffer);
-  }
-  glNamedBufferData(*buffer, (GLsizeiptr)size, words, GL_DYNAMIC_DRAW);
-}
-
-// What the first bindings hold, to skip binding it again.
-static uint32_t bound_blocks[16];
-
-void gpu_block_bind(uint32_t block_index, uint32_t buffer) {
-  if (block_index < COUNT_OF(bound_blocks)) {
-    if (bound_blocks[block_index] == buffer) {
-      return;
-    }
-    bound_blocks[block_index] = buffer;
-  }
-  glBindBufferBase(GL_UNIFORM_BUFFER, GPU_FIRST_BLOCK_BINDING + block_index, buffer);
-}
-
-void gpu_block_delete(uint32_t buffer) {
-  memset(bound_blocks, 0, sizeof bound_blocks); // the driver may give its name to another
-  glDeleteBuffers(1, &buffer);
 }

@@ -1,24 +1,20 @@
-#include "gpu/program.h"
-
 #include "core/error.h"
 #include "core/memory.h"
-#include "gpu/compile_clock.h"
-#include "gpu/device.h"
-#include "gpu/llvmpipe.h"
-#include "platform/api.h"
-
-#include <glad/gl.h>
+#include "gpu/gl/compile_clock.h"
+#include "gpu/gl/context.h"
+#include "gpu/gl/llvmpipe.h"
+#include "gpu/gl/objects.h"
 
 enum { LOG_CAPACITY = 4096 };
 
-static _Thread_local GLuint program_in_use, pipeline_in_use;
+static _Thread_local gpu_program in_use;
 
 static bool attach(GLuint program, GLenum stage, const char *source, bool is_generated) {
   if (!source) {
     return true;
   }
   GLuint shader = glCreateShader(stage);
-  char *adapted = is_generated && gpu_info.is_llvmpipe ? llvmpipe_adapt(source) : NULL;
+  char *adapted = is_generated && gpu_info.quirks.has_slow_sines ? llvmpipe_adapt(source) : NULL;
   glShaderSource(shader, 1, (const char *[]){adapted ? adapted : source}, NULL);
   free(adapted);
   glCompileShader(shader);
@@ -56,20 +52,23 @@ static bool is_linked(GLuint program) {
   return linked;
 }
 
-static GLuint keep_if(bool usable, GLuint program) {
-  if (!usable) {
+static gpu_module *keep_if(bool is_usable, GLuint program) {
+  if (!is_usable) {
     glDeleteProgram(program);
-    return 0;
+    return NULL;
   }
-  return program;
+  gpu_module *module = memory_zeroed(1, sizeof *module);
+  module->name = program;
+  return module;
 }
 
-uint32_t gpu_program_link(const char *vertex, const char *fragment) {
+gpu_module *gpu_module_link(const gpu_module_desc *desc) {
+  GPU_TAKE_TURN;
   double start = ms_clock();
   GLuint program = glCreateProgram();
-  bool is_stage = !vertex || !fragment;
-  bool compiled =
-      attach(program, GL_VERTEX_SHADER, vertex, is_stage) && attach(program, GL_FRAGMENT_SHADER, fragment, is_stage);
+  bool is_stage = !desc->vertex || !desc->fragment;
+  bool compiled = attach(program, GL_VERTEX_SHADER, desc->vertex, is_stage) &&
+                  attach(program, GL_FRAGMENT_SHADER, desc->fragment, is_stage);
   if (compiled) {
     glProgramParameteri(program, GL_PROGRAM_BINARY_RETRIEVABLE_HINT, GL_TRUE);
     glProgramParameteri(program, GL_PROGRAM_SEPARABLE, is_stage);
@@ -78,43 +77,62 @@ uint32_t gpu_program_link(const char *vertex, const char *fragment) {
   }
   bool is_usable = compiled && is_linked(program);
   gpu_compile_clock_add(start);
+  if (!gl_is_alive()) {
+    is_usable = error_set("link\n%s", ms_error_message());
+  }
   return keep_if(is_usable, program);
 }
 
-void gpu_program_delete(uint32_t program) {
-  if (program == program_in_use) {
-    gpu_program_use(0, 0);
+void gpu_module_free(gpu_module *module) {
+  if (module) {
+    GPU_TAKE_TURN;
+    glDeleteProgram(module->name);
+    free(module);
   }
-  glDeleteProgram(program);
 }
 
-uint32_t gpu_pipeline_new(uint32_t vertex_stage, uint32_t fragment_stage) {
-  GLuint pipeline = 0;
-  glCreateProgramPipelines(1, &pipeline);
-  glUseProgramStages(pipeline, GL_VERTEX_SHADER_BIT, vertex_stage);
-  glUseProgramStages(pipeline, GL_FRAGMENT_SHADER_BIT, fragment_stage);
-  return pipeline;
-}
-
-void gpu_pipeline_delete(uint32_t pipeline) {
-  if (pipeline == pipeline_in_use) {
-    gpu_program_use(0, 0);
+gpu_program *gpu_program_new(const gpu_module *first, const gpu_module *fragment) {
+  GPU_TAKE_TURN;
+  gpu_program *program = memory_zeroed(1, sizeof *program);
+  if (fragment) {
+    glCreateProgramPipelines(1, &program->pipeline);
+    glUseProgramStages(program->pipeline, GL_VERTEX_SHADER_BIT, first->name);
+    glUseProgramStages(program->pipeline, GL_FRAGMENT_SHADER_BIT, fragment->name);
+  } else {
+    program->whole = first->name;
   }
-  glDeleteProgramPipelines(1, &pipeline);
+  return program;
 }
 
-bool gpu_program_use(uint32_t program, uint32_t pipeline) {
-  bool switches = program != program_in_use || pipeline != pipeline_in_use;
+static bool is_in_use(const gpu_program *program) {
+  return program->whole == in_use.whole && program->pipeline == in_use.pipeline;
+}
+
+void gpu_program_free(gpu_program *program) {
+  if (!program) {
+    return;
+  }
+  GPU_TAKE_TURN;
+  if (is_in_use(program)) {
+    gpu_program_use(&(gpu_program){0});
+  }
+  glDeleteProgramPipelines(1, &program->pipeline);
+  free(program);
+}
+
+bool gpu_program_use(const gpu_program *program) {
+  if (is_in_use(program)) {
+    return false;
+  }
   // In this order, since Mesa ignores the unbinding of a pipeline while a program is in use.
-  if (pipeline != pipeline_in_use) {
-    glBindProgramPipeline(pipeline);
+  if (program->pipeline != in_use.pipeline) {
+    glBindProgramPipeline(program->pipeline);
   }
-  if (program != program_in_use) {
-    glUseProgram(program);
+  if (program->whole != in_use.whole) {
+    glUseProgram(program->whole);
   }
-  program_in_use = program;
-  pipeline_in_use = pipeline;
-  return switches;
+  in_use = *program;
+  return true;
 }
 
 static GLint binary_format_count(void) {
@@ -123,16 +141,18 @@ static GLint binary_format_count(void) {
   return count;
 }
 
-bool gpu_program_has_binaries(void) {
+bool gpu_module_has_binaries(void) {
+  GPU_TAKE_TURN;
   return binary_format_count() > 0;
 }
 
-void *gpu_program_to_binary(uint32_t program, uint32_t *format, size_t *size) {
+void *gpu_module_to_binary(const gpu_module *module, uint32_t *format, size_t *size) {
+  GPU_TAKE_TURN;
   GLint length = 0;
-  glGetProgramiv(program, GL_PROGRAM_BINARY_LENGTH, &length);
+  glGetProgramiv(module->name, GL_PROGRAM_BINARY_LENGTH, &length);
   void *binary = length > 0 ? malloc((size_t)length) : NULL;
   if (binary) {
-    glGetProgramBinary(program, length, &length, format, binary);
+    glGetProgramBinary(module->name, length, &length, format, binary);
     *size = (size_t)length;
   }
   return binary;
@@ -150,9 +170,10 @@ static bool is_binary_format(GLenum format) {
   return found;
 }
 
-uint32_t gpu_program_from_binary(uint32_t format, const void *binary, size_t size, bool is_stage) {
+gpu_module *gpu_module_from_binary(uint32_t format, const void *binary, size_t size, bool is_stage) {
+  GPU_TAKE_TURN;
   if (!is_binary_format(format)) {
-    return 0;
+    return NULL;
   }
   GLuint program = glCreateProgram();
   glProgramParameteri(program, GL_PROGRAM_SEPARABLE, is_stage);

@@ -1,0 +1,57 @@
+#include "gpu/gl/stream.h"
+
+#include "core/error.h"
+#include "gpu/gl/context.h"
+
+#include <string.h>
+
+enum {
+  ALIGNMENT = 256, // the largest that OpenGL lets a driver ask of a uniform block
+  MIN_SIZE = 64 * 1024,
+  MAX_HEADROOM = 1024 * 1024, // over its largest piece
+};
+
+// The driver keeps the old storage for as long as draws read it. It knows best when that is: a fence would let the
+// storage be used again, but zink signals some before their draws have run.
+static bool renew(gpu_buffer *buffer, size_t needed) {
+  if (!buffer->name) {
+    glCreateBuffers(1, &buffer->name);
+  }
+  bool grows = needed > buffer->size;
+  if (grows) {
+    buffer->size = needed + (needed < MAX_HEADROOM ? needed : MAX_HEADROOM + needed / 64 / ALIGNMENT * ALIGNMENT);
+    buffer->size = buffer->size > MIN_SIZE ? buffer->size : MIN_SIZE;
+  }
+  glNamedBufferData(buffer->name, (GLsizeiptr)buffer->size, NULL, GL_STREAM_DRAW);
+  if (grows && !gl_succeeded("this frame's objects")) {
+    buffer->size = 0;
+  }
+  return buffer->size > 0;
+}
+
+void *gl_stream_begin(gl_stream *stream, size_t size) {
+  size_t padded = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+  if (stream->end + padded > stream->buffer.size) {
+    stream->end = 0;
+    if (!renew(&stream->buffer, padded)) {
+      return NULL;
+    }
+  }
+  stream->start = stream->end;
+  stream->end += padded;
+  void *piece = glMapNamedBufferRange(stream->buffer.name, (GLintptr)stream->start, (GLsizeiptr)size,
+                                      GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_UNSYNCHRONIZED_BIT);
+  if (!piece && gl_is_alive()) {
+    error_set("the GPU has no memory left for this frame's objects");
+  }
+  return piece;
+}
+
+bool gl_stream_write(gl_stream *stream, const void *bytes, size_t size) {
+  void *piece = gl_stream_begin(stream, size);
+  if (piece) {
+    memcpy(piece, bytes, size);
+    glUnmapNamedBuffer(stream->buffer.name);
+  }
+  return piece != NULL;
+}
