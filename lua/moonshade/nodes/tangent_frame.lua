@@ -20,9 +20,9 @@ local function gradients(uv)
   return acrossX * dx.x + acrossY * dy.x, acrossX * dx.y + acrossY * dy.y
 end
 
---- 1 where the normal varies over the triangle, and else 0.
+--- 1 where the normal turns over the triangle, and else 0. Interpolation rounds its length more than its direction.
 local isCurved = primitives.late("float", function(builder)
-  local apart = N.normalGeometry - primitives.varying(N.normalGeometry, "cornerNormal", true)
+  local apart = N.cross(N.normalGeometry, primitives.varying(N.normalGeometry, "cornerNormal", true))
   return builder.subject.options.flatShading and N.float(0) or N.step(1e-10, N.dot(apart, apart))
 end)
 

@@ -142,7 +142,12 @@ end
 
 local FIELDS = {
   skeleton = { kind = kinds.optional(SKELETON), changed = bind, doc = "The bones that move its vertices." },
-  bindMatrix = { kind = matrix.kind(4), default = IDENTITY, changed = bind, doc = "Its world matrix in the rest pose." },
+  bindMatrix = {
+    kind = matrix.kind(4),
+    default = IDENTITY,
+    changed = bind,
+    doc = "Its world matrix in the rest pose.",
+  },
 }
 
 --- Gives the definition of a kind of object the fields and methods for a skeleton.

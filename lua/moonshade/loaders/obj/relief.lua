@@ -9,9 +9,8 @@ local relief = {}
 
 local SAMPLES_A_SIDE = 64
 
--- By format: a pointer to its numbers, and the number that stands for 1.
-local BYTES, SHORTS, FLOATS = { "uint8_t *", 255 }, { "uint16_t *", 65535 }, { "float *", 1 }
-local NUMBERS = { rgba8 = BYTES, rgba16 = SHORTS, rgba16f = FLOATS, rgba32f = FLOATS }
+-- By format, the type of its numbers and the number that stands for 1. Other formats have floats.
+local POINTERS, ONES = { rgba8 = "uint8_t *", rgba16 = "uint16_t *" }, { rgba8 = 255, rgba16 = 65535 }
 
 --- Some tools fill in blue, and leave the length to the shader.
 local function isNormal(x, y, z)
@@ -23,7 +22,7 @@ end
 --- all of them must be normals, and together they must face outwards, which a picture of warm colours does not.
 ---@param pixels ms.Pixels
 local function holdsNormals(pixels)
-  local pointer, one = unpack(NUMBERS[pixels.format])
+  local pointer, one = POINTERS[pixels.format] or "float *", ONES[pixels.format] or 1
   local numbers, colored, normals, sumX, sumY, sumZ = ffi.cast(pointer, pixels.pixels), 0, 0, 0, 0, 0
   for sample = 0, SAMPLES_A_SIDE ^ 2 - 1 do
     local column = math.floor((sample % SAMPLES_A_SIDE + 0.5) / SAMPLES_A_SIDE * pixels.width)
