@@ -66,8 +66,8 @@ const ms_light_findings *ms_light_set_findings(const ms_light_set *set);
 bool ms_light_set_gather(ms_light_set *set, const ms_light_view *view);
 // Of the visible directional, point and spot lights on any layer, in turn; 0 after the last.
 int32_t ms_light_set_serial(const ms_light_set *set, uint32_t index);
-// With `casters_stray`, shaders may move the casters' vertices beyond their bounds.
-bool ms_light_set_place_shadows(ms_light_set *set, bool casters_stray, int32_t max_atlas_size);
+// `points_cast` says that some casters have a size on the screen, which their bounds leave out.
+bool ms_light_set_place_shadows(ms_light_set *set, bool points_cast, int32_t max_atlas_size);
 // Sets a camera up to draw one of the maps. Returns false if nothing casts into it.
 bool ms_light_set_aim(const ms_light_set *set, uint32_t index, ms_object *camera, double *projection, int32_t *viewport,
                       ms_depth_range *range);

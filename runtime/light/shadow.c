@@ -83,7 +83,7 @@ static bool place(ms_light_set *set, lamp *light, int ordinal) {
   return true;
 }
 
-bool ms_light_set_place_shadows(ms_light_set *set, bool casters_stray, int32_t max_atlas_size) {
+bool ms_light_set_place_shadows(ms_light_set *set, bool points_cast, int32_t max_atlas_size) {
   int count = 0;
   for (size_t i = 0; i < set->lamps.count; i++) {
     lamp *light = &set->lamps.items[i];
@@ -91,7 +91,7 @@ bool ms_light_set_place_shadows(ms_light_set *set, bool casters_stray, int32_t m
       continue;
     }
     if (count == 0) {
-      solids_survey(set, casters_stray);
+      solids_survey(set, points_cast);
     }
     if (!place(set, light, ++count)) {
       set->findings.culprit = light->light->object->id;

@@ -9,7 +9,7 @@ typedef struct box {
 } box;
 
 // Fills the set's solids.
-void solids_survey(ms_light_set *set, bool casters_stray);
+void solids_survey(ms_light_set *set, bool points_cast);
 // Around the solids, or only the casters, in a frame's coordinates.
 box solids_box(const ms_light_set *set, const frame *space, bool only_casters);
 // No more than the distance to the nearest solid; or to the nearest caster, of those that the point is not inside of.

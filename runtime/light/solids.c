@@ -1,9 +1,10 @@
 // The bounds of what is drawn, which shadow maps are fitted to.
 #include "light/shadow.h"
+#include "material/motion.h"
 #include "scene/detail.h"
 #include "scene/transform.h"
 
-// In radii: how far a shader is assumed to move a caster's vertices at most.
+// In radii: how far a caster that may go anywhere is most likely to.
 static const double STRAYING = 2;
 
 static solid solid_of(const ms_object *object, const ms_bounds *bounds) {
@@ -26,7 +27,21 @@ static double reach_along(const solid *self, vector direction) {
          fabs(vector_dot(self->half_axes[2], direction)) + self->margin;
 }
 
-void solids_survey(ms_light_set *set, bool casters_stray) {
+static void allow_for_materials(solid *self, const ms_object *object, const ms_bounds *bounds) {
+  double reach = 0;
+  for (uint32_t i = 0; i < object->part_count; i++) {
+    const ms_material *material = object_parts(object)[i].material;
+    reach = material->motion == MS_MOTION_NONE ? reach : fmax(reach, material_reach(material));
+  }
+  if (isfinite(reach)) {
+    self->margin = reach * object_stretch(object);
+  } else if (self->casts) {
+    self->margin = STRAYING * bounds->radius * object_space_scale(object);
+    self->is_unbounded = self->is_unbounded || !(object->flags & MS_OBJECT_KEEPS_TO_BOUNDS);
+  }
+}
+
+void solids_survey(ms_light_set *set, bool points_cast) {
   set->solids.count = 0;
   // A draw list has just brought their world matrices up to date.
   for (size_t i = 0; i < set->objects.count; i++) {
@@ -36,7 +51,8 @@ void solids_survey(ms_light_set *set, bool casters_stray) {
       continue;
     }
     solid made = solid_of(object, bounds);
-    made.margin = made.casts && casters_stray ? STRAYING * bounds->radius * object_space_scale(object) : 0;
+    allow_for_materials(&made, object, bounds);
+    made.is_unbounded = made.is_unbounded || points_cast;
     if (isfinite(vector_dot(made.center, made.center) + reach_along(&made, (vector){1, 1, 1}))) {
       ARRAY_PUSH(set->solids, made);
     }

@@ -80,6 +80,17 @@ void ms_pass_set_sampler(ms_pass *pass, uint32_t index, const ms_sampler *sample
 void ms_pass_outdate(ms_pass *pass);
 bool ms_pass_holds(const ms_pass *pass, const ms_variant *variant);
 
+// How a pass moves vertices, apart from what their object does. Each kind allows for those before it.
+typedef enum ms_motion_kind { MS_MOTION_NONE, MS_MOTION_MAPPED, MS_MOTION_FREE, MS_MOTION_UNKNOWN } ms_motion_kind;
+
+typedef struct ms_motion {
+  ms_motion_kind kind;
+  uint32_t map, scale, bias; // of a displacement map: its index, and the offsets of its two values
+} ms_motion;
+
+// It is unknown at first, and again once the pass is outdated.
+void ms_pass_set_motion(ms_pass *pass, const ms_motion *motion);
+
 // All that selects a program, besides the pass itself. Lua gives out the numbers; the draw loop only compares them.
 typedef struct ms_selector {
   uint32_t view;   // contexts, fog, output and the like

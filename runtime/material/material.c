@@ -113,6 +113,7 @@ ms_pass *ms_material_add_pass(ms_material *material, ms_material *parent) {
   pass->parent = parent ? parent->passes.items[material->passes.count] : NULL;
   RESOURCE_ASSIGN(material->parent, parent);
   ARRAY_PUSH(material->passes, pass);
+  pass->motion.kind = material->motion = MS_MOTION_UNKNOWN;
   material_bindings_version++;
   return pass;
 }
@@ -147,6 +148,7 @@ void ms_pass_set_sampler(ms_pass *pass, uint32_t index, const ms_sampler *sample
 }
 
 void ms_pass_outdate(ms_pass *pass) {
+  ms_pass_set_motion(pass, &(ms_motion){.kind = MS_MOTION_UNKNOWN});
   for (size_t i = 0; i < pass->bindings.count; i++) {
     pass->bindings.items[i].outdated = true;
   }

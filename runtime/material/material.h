@@ -32,10 +32,13 @@ struct ms_pass {
   pass_texture *textures;
   uint32_t texture_count;
   uint32_t textures_version;
+  ms_motion motion;
 };
 
 struct ms_material {
   resource resource;
+  ms_motion_kind motion; // the most of its passes'
+  uint64_t visit;        // the last list that asked for it
   ARRAY(ms_pass *) passes;
   ARRAY(ms_program *) programs; // those of its bindings, each once
   ms_material *parent;

@@ -43,6 +43,7 @@ typedef struct ms_miss {
   ms_selector selector;
   uint32_t object, material; // ids
   uint32_t pass;             // from 0
+  bool wants_motion;         // and no program: its object is out of view, unless the pass moves it
 } ms_miss;
 
 // Valid until the list is prepared again.
@@ -53,6 +54,7 @@ typedef struct ms_findings {
   uint32_t waiting_count; // of bindings
   bool has_gaps;          // something that the last picture may have shown has nothing to draw with yet
   bool blends;            // something visible mixes with what is behind it
+  bool culls_by_values;   // something is out of view only while its displacement stays as it is
   uint32_t culprit;       // after a failure, the id of the object at fault, or UINT32_MAX
 } ms_findings;
 

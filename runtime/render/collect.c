@@ -1,6 +1,7 @@
 // One walk over the objects: moves them, culls them, and finds what each visible one draws with.
 #include "core/error.h"
 #include "core/hash.h"
+#include "material/motion.h"
 #include "material/values.h"
 #include "render/list.h"
 #include "scene/detail.h"
@@ -55,7 +56,7 @@ static void visit_binding(const collector *self, binding *found, const ms_pass *
   found->visit = list->visit;
   found->frame = material_frame;
   if (binding_misses(found) || (found->is_waiting && !self->view->is_hurried)) {
-    ARRAY_PUSH(list->misses, (ms_miss){found->selector, self->item.object->id, pass->material->id, pass_index});
+    ARRAY_PUSH(list->misses, (ms_miss){found->selector, self->item.object->id, pass->material->id, pass_index, false});
   } else if (found->is_waiting) {
     visit_waiting(self, found, pass);
   } else {
@@ -213,8 +214,46 @@ static void add_part(const collector *self, const ms_part *part, const ms_materi
   }
 }
 
+static inline ms_material *material_of(const collector *self, const ms_part *part) {
+  return self->view->override_material ? self->view->override_material : part->material;
+}
+
+static bool is_disposed(const ms_material *material) {
+  return material->disposed || (material->parent && material->parent->disposed);
+}
+
+static void ask_for_motion(const collector *self, ms_material *material) {
+  ms_draw_list *list = self->list;
+  for (uint32_t i = 0; material->visit != list->visit && i < material->passes.count; i++) {
+    if (material->passes.items[i]->motion.kind == MS_MOTION_UNKNOWN) {
+      ARRAY_PUSH(list->misses, (ms_miss){{0}, self->item.object->id, material->id, i, true});
+    }
+  }
+  material->visit = list->visit;
+}
+
+// Whether a material may move vertices into view from a sphere outside it. `stretch` is from the geometry to the world.
+static bool strays_into_view(const collector *self, ms_material *material, const float from_eye[3], float radius,
+                             float stretch) {
+  if (is_disposed(material)) {
+    return false;
+  }
+  if (material->motion == MS_MOTION_UNKNOWN) {
+    ask_for_motion(self, material);
+    return false;
+  }
+  double reach = material_reach(material);
+  if (isinf(reach)) {
+    return !(self->item.object->flags & MS_OBJECT_KEEPS_TO_BOUNDS);
+  }
+  bool touches = frustum_touches(&self->list->frustum, from_eye, radius + (float)reach * stretch);
+  self->list->findings.culls_by_values |= !touches;
+  return touches;
+}
+
 // Takes a sphere in the object's space, and also finds its depth. One with a NaN or an infinity is never in view.
-INLINE bool is_in_view(collector *self, const float center[3], float radius) {
+// `stretch` is what the matrix of an instance or a member has done to it.
+INLINE bool is_in_view(collector *self, const float center[3], float radius, float stretch) {
   const ms_object *object = self->item.object;
   const frustum *seen = &self->list->frustum;
   double world[3];
@@ -222,8 +261,13 @@ INLINE bool is_in_view(collector *self, const float center[3], float radius) {
   float from_eye[3] = {(float)(world[0] - seen->eye[0]), (float)(world[1] - seen->eye[1]),
                        (float)(world[2] - seen->eye[2])};
   self->item.depth = from_eye[0] * seen->forward[0] + from_eye[1] * seen->forward[1] + from_eye[2] * seen->forward[2];
-  bool is_culled = !(object->flags & MS_OBJECT_NEVER_CULLED) &&
-                   !frustum_touches(seen, from_eye, radius * object_space_scale(object));
+  float scale = object_space_scale(object);
+  bool is_culled = !(object->flags & MS_OBJECT_NEVER_CULLED) && !frustum_touches(seen, from_eye, radius * scale);
+  for (uint32_t i = 0; is_culled && i < object->part_count; i++) {
+    ms_material *material = material_of(self, &object_parts(object)[i]);
+    is_culled = material->motion == MS_MOTION_NONE ||
+                !strays_into_view(self, material, from_eye, radius * scale, stretch * scale);
+  }
   return self->view->finds_everything || (isfinite(self->item.depth) && !is_culled);
 }
 
@@ -234,8 +278,8 @@ static inline bool add_parts(const collector *self) {
   }
   for (uint32_t i = 0; i < object->part_count; i++) {
     const ms_part *part = &object_parts(object)[i];
-    const ms_material *material = self->view->override_material ? self->view->override_material : part->material;
-    if (material->disposed || (material->parent && material->parent->disposed)) {
+    const ms_material *material = material_of(self, part);
+    if (is_disposed(material)) {
       return error_set("its material was disposed");
     }
     add_part(self, part, material);
@@ -252,7 +296,7 @@ static bool add_members(collector *self, const object_detail *detail) {
     placed_sphere sphere = detail_member_sphere(detail, i);
     self->item.data = detail->matrices->address + i * MS_MEMBER_ROWS;
     self->flags = sphere.mirrored != self->item.object->mirrored ? DRAW_MIRRORED : 0;
-    if (is_in_view(self, sphere.center, sphere.radius) && !add_parts(self)) {
+    if (is_in_view(self, sphere.center, sphere.radius, sphere.stretch) && !add_parts(self)) {
       return false;
     }
   }
@@ -270,7 +314,7 @@ static bool add_detailed(collector *self, ms_object *object) {
   self->item.data = detail->header ? detail->header->address : 0;
   self->item.repetitions = detail->count;
   const ms_bounds *bounds = object_bounds(object);
-  if (!is_in_view(self, bounds->center, bounds->radius)) {
+  if (!is_in_view(self, bounds->center, bounds->radius, detail->matrices ? detail->stretch : 1)) {
     return true;
   }
   self->flags = detail->has_own_space ? DRAW_OWN_SPACE : self->flags;
@@ -297,7 +341,7 @@ INLINE bool is_like(const outline_entry *entry, const outline_entry *model) {
 INLINE void add_like_last(collector *self, const ms_object *object) {
   ms_draw_list *list = self->list;
   self->item.object = object;
-  if (is_in_view(self, object->geometry->bounds.center, object->geometry->bounds.radius)) {
+  if (is_in_view(self, object->geometry->bounds.center, object->geometry->bounds.radius, 1)) {
     const draw_item *last = &list->items.items[list->items.count - 1];
     draw_item item = {object, last->values, last->data, last->clipping, last->group, self->item.depth, 0};
     ARRAY_PUSH(list->items, item);
@@ -317,7 +361,7 @@ static bool add_object(collector *self, const outline_entry *entry) {
     return add_detailed(self, object);
   }
   size_t before = self->list->items.count;
-  if (is_in_view(self, object->geometry->bounds.center, object->geometry->bounds.radius) && !add_parts(self)) {
+  if (is_in_view(self, object->geometry->bounds.center, object->geometry->bounds.radius, 1) && !add_parts(self)) {
     return false;
   }
   self->model = object->part_count == 1 && self->list->items.count == before + 1 ? entry : NULL;

@@ -28,7 +28,8 @@ static list_basis basis_of(const ms_draw_list *list, const ms_view *view) {
 
 void list_note_basis(ms_draw_list *list, const ms_view *view) {
   list->basis = basis_of(list, view);
-  list->basis.root = list->misses.count + list->waiting.count == 0 ? view->root : NULL;
+  list->basis.root =
+      list->misses.count + list->waiting.count == 0 && !list->findings.culls_by_values ? view->root : NULL;
   list->stamp = scene_clock;
 }
 

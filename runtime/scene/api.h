@@ -39,7 +39,8 @@ typedef enum ms_object_flag {
   MS_OBJECT_HIDDEN = 1,
   MS_OBJECT_NEVER_CULLED = 2,
   MS_OBJECT_CASTS_SHADOW = 4,
-  MS_OBJECT_ORDERS_CHILDREN = 8, // its render order comes before that of its descendants
+  MS_OBJECT_ORDERS_CHILDREN = 8,  // its render order comes before that of its descendants
+  MS_OBJECT_KEEPS_TO_BOUNDS = 16, // even if its material could move it anywhere
 } ms_object_flag;
 
 ms_object *ms_object_new(void);

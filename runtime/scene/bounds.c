@@ -9,9 +9,11 @@ static placed_sphere place_sphere(const ms_rows *rows, uint32_t row, const ms_bo
   double center[3];
   rows_get_matrix(rows, row, m);
   transform_point(m, bounds->center, center);
+  float stretch = (float)transform_stretch(m);
   return (placed_sphere){
       .center = {(float)center[0], (float)center[1], (float)center[2]},
-      .radius = bounds->radius * (float)transform_stretch(m),
+      .radius = bounds->radius * stretch,
+      .stretch = stretch,
       .mirrored = transform_determinant(m) < 0,
   };
 }
@@ -47,11 +49,14 @@ static ms_bounds with_sphere(ms_bounds box) {
 static ms_bounds around_instances(object_detail *detail, const ms_bounds *bounds) {
   ms_bounds box = NOTHING;
   uint8_t hands = 0;
+  float stretch = 0;
   for (uint32_t i = 0; i < detail->count; i++) {
     placed_sphere sphere = place_sphere(detail->matrices, i * MS_INSTANCE_ROWS, bounds);
     enclose(&box, sphere);
     hands |= hand_of(sphere.mirrored);
+    stretch = sphere.stretch > stretch ? sphere.stretch : stretch;
   }
+  detail->stretch = stretch;
   detail->hands.of_instances = hands;
   return with_sphere(box);
 }
@@ -75,11 +80,14 @@ static ms_bounds around_bones(const ms_bounds *bounds, const ms_rows *bones, siz
   return with_sphere(box);
 }
 
-static ms_bounds around_members(const object_detail *detail) {
+static ms_bounds around_members(object_detail *detail) {
   ms_bounds box = NOTHING;
+  detail->stretch = 0;
   for (uint32_t i = 0; i < detail->members.count; i++) {
     if (detail->members.items[i]) {
-      enclose(&box, detail_member_sphere(detail, i));
+      placed_sphere sphere = detail_member_sphere(detail, i);
+      enclose(&box, sphere);
+      detail->stretch = sphere.stretch > detail->stretch ? sphere.stretch : detail->stretch;
     }
   }
   return with_sphere(box);

@@ -29,12 +29,13 @@ typedef struct object_detail {
   object_hands hands;
 
   float reach;
+  float stretch; // the most that the matrix of an instance or a member lengthens anything; found with the bounds
   ms_bounds bounds, bounds_source; // its own, and the geometry's that they were found from
   bool bounds_are_current;
 } object_detail;
 
 typedef struct placed_sphere {
-  float center[3], radius;
+  float center[3], radius, stretch;
   bool mirrored;
 } placed_sphere;
 
@@ -46,6 +47,11 @@ static inline const double *object_space(const ms_object *object) {
 // That matrix lengthens nothing by more.
 static inline float object_space_scale(const ms_object *object) {
   return object->detail && object->detail->has_own_space ? 1 : object->world_scale;
+}
+
+// From a length in its geometry to the most that this can be in the world, as of the last object_bounds.
+static inline float object_stretch(const ms_object *object) {
+  return object_space_scale(object) * (object->detail && object->detail->matrices ? object->detail->stretch : 1);
 }
 
 // Makes the object's detail if it has none.

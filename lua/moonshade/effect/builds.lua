@@ -3,7 +3,9 @@
 
 local Pass = require("moonshade.effect.pass")
 local errors = require("moonshade.base.errors")
+local gatherSlots = require("moonshade.effect.slots")
 local identity = require("moonshade.base.identity")
+local motion = require("moonshade.effect.motion")
 local native = require("moonshade.native")
 local states = require("moonshade.effect.states")
 local tables = require("moonshade.base.tables")
@@ -29,6 +31,7 @@ local builds = {}
 ---@field parameters table<string, any>
 ---@field explain? fun(log: string): string while it is not known to have linked
 ---@field problem? string why it cannot be drawn with
+---@field strays? boolean whether its graphs may put a vertex anywhere
 ---@field selection ms.Selection which keeps the view alive
 
 --- How one kind of source, graphs or GLSL, becomes a program.
@@ -43,6 +46,7 @@ local builds = {}
 ---@field defines table<string, any>
 ---@field uses table<string, true|integer> the switches that are on
 ---@field options table<string, any>
+---@field survey? { strays: boolean } shared with the structures that are like it
 
 --- All else that selects a program.
 ---@alias ms.Selection { view: table, layout: ms.VertexLayout, traits: table }
@@ -69,7 +73,7 @@ local function structureOf(pass)
   local defines = Pass.settings(pass, "defines")
   local options = tables.merged((parent and parent._material or material)._options, material._options)
   options.drawsPoints = pass._states.primitive == "points" or nil
-  options.side = pass._states.side
+  options.side, options.alphaToCoverage = pass._states.side, pass._states.alphaToCoverage or nil
   options.isOpaque, options.premultiplies = states.isOpaque(pass._states), states.premultiplies(pass._states)
   options.customProgramCacheKey = options.customProgramCacheKey and tostring(options.customProgramCacheKey(material))
   local key = ("%d|%s|%s|%s"):format(
@@ -174,7 +178,7 @@ local function build(pass, structure, selection, inBackground)
   request.inBackground = inBackground or false
   local made = pass._template.compiler.compile(subject, pass._template, structure, request) --[[@as ms.Build]]
   lastId = lastId + 1
-  made.label, made.parameters, made.selection = subject.label, parameters, selection
+  made.label, made.parameters, made.selection, made.strays = subject.label, parameters, selection, subject.strays
   made.variant = native.own(C.ms_variant_new(made.program.handle, lastId, made.rowCount, #made.stages > 0))
   builds.byId[lastId], made.explain = made, made.program.explain
   for used in pairs(made.contexts) do
@@ -212,6 +216,7 @@ end
 
 --- Outdates the builds whose GLSL has been read again, and has changed.
 function builds.outdateEdited()
+  motion.outdateGlsl()
   for _, made in pairs(builds.byId) do
     for listing, code in pairs(made.listings) do
       if listing.code ~= code or made.problem then
@@ -233,6 +238,7 @@ function builds.bind(pass, selector, selection, isHurried, inBackground)
   if switch and not structure.defines[switch] then
     native.check(C.ms_pass_bind(pass._handle, selector, nil, states.describe(pass._states), false))
     pass._builds = pass._builds or {}
+    motion.send(pass, structure)
     return
   end
   local found = builds.find(pass, selection, inBackground)
@@ -244,6 +250,7 @@ function builds.bind(pass, selector, selection, isHurried, inBackground)
   local isDrawn = pass._states.visible and not found.states.isSkipped
   local waits = isHurried or found.describe ~= nil or found.problem ~= nil
   native.check(C.ms_pass_bind(pass._handle, selector, isDrawn and found.variant or nil, state, waits))
+  motion.send(pass, structure, found.strays)
   local held = { [found] = true }
   for earlier in pairs(pass._builds or held) do
     held[earlier] = C.ms_pass_holds(pass._handle, earlier.variant) or nil
@@ -258,6 +265,27 @@ local ANY_ATTRIBUTE = {
 }
 
 local NEUTRAL = { view = {}, traits = {}, layout = { attributes = setmetatable({}, ANY_ATTRIBUTE) } }
+
+local surveys = setmetatable({}, { __mode = "v" })
+
+--- Tells C how a pass moves vertices, and builds nothing.
+---@param pass ms.Pass
+function builds.survey(pass)
+  local structure, template = structureOf(pass), pass._template
+  if template.shader then
+    motion.send(pass, structure)
+    return
+  end
+  structure.survey = surveys[structure.key]
+    or {
+      strays = motion.graphStrays(
+        gatherSlots(subjectOf(pass, structure, NEUTRAL), template, structure),
+        template.model
+      ),
+    }
+  surveys[structure.key] = structure.survey
+  motion.send(pass, structure, structure.survey.strays)
+end
 
 --- Text that is equal for passes whose programs are equal, wherever they are drawn. It compiles nothing.
 ---@param pass ms.Pass

@@ -20,6 +20,7 @@ local Effect = {}
 ---@field options? table<string, ms.Field> its materials' settings beyond the common ones
 ---@field fields? table<string, ms.Field> its materials' fields that are not settings
 ---@field takesAnyDefine? boolean its materials may set defines that it does not declare
+---@field strays? boolean its `prepare` may put a vertex anywhere
 ---@field changed? fun(material: ms.Material) after a material's settings or defines have changed
 ---@field prepare? fun(builder: ms.Builder, slots: table<string, ms.Node>) may redefine inputs, before the slots do
 ---@field shade? fun(builder: ms.Builder, slots: table<string, ms.Node>, color: ms.Node): ms.Node gives rgba

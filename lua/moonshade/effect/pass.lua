@@ -33,7 +33,7 @@ local Pass = {}
 --- To be called when anything that selects the pass's program or state has changed.
 ---@param self ms.Pass
 function Pass.outdate(self)
-  if self._builds then
+  if self._builds or self._structure then
     C.ms_pass_outdate(self._handle)
   end
   self._structure = nil

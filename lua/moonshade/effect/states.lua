@@ -287,7 +287,10 @@ local function describeBlend(target, values, keepsAlpha)
     target.dst_alpha = constant("MS_FACTOR_", blend.dstAlpha or blend.dst)
     target.equation = constant("MS_EQUATION_", blend.equation)
     target.equation_alpha = constant("MS_EQUATION_", blend.equationAlpha or blend.equation)
-    if keepsAlpha and not (values.blend and (blend.srcAlpha or blend.dstAlpha or blend.equationAlpha)) then
+    local isLikeColor = target.src_alpha == target.src
+      and target.dst_alpha == target.dst
+      and target.equation_alpha == target.equation
+    if keepsAlpha and (isLikeColor or not values.blend) then
       describeCover(target, blend)
     end
   end

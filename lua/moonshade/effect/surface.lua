@@ -3,9 +3,13 @@
 local N = require("moonshade.nodes.core")
 local attributes = require("moonshade.nodes.attributes")
 local callbacks = require("moonshade.nodes.callbacks")
+local discards = require("moonshade.effect.discards")
 local gatherSlots = require("moonshade.effect.slots")
 local inputs = require("moonshade.nodes.inputs")
+local motion = require("moonshade.effect.motion")
 local screenInputs = require("moonshade.nodes.screen_inputs")
+local spelling = require("moonshade.base.spelling")
+local tables = require("moonshade.base.tables")
 local view = require("moonshade.nodes.view_block").nodes
 
 local surface = {}
@@ -20,6 +24,7 @@ local COLOR_OUTPUT = { text = "layout(location = 0) out vec4 fragColor;" }
 local NORMAL_OUTPUT = { text = "layout(location = 1) out vec4 fragNormal;" }
 local TONE_MASK_OUTPUT = { text = "layout(location = 2) out vec4 fragSpared;" }
 
+--- Returns the environments of the slots that define an input, in which it still has its earlier meaning.
 local function defineInputs(builder, slots, model)
   local traits = builder.subject.traits
   local isDeformed = traits.morphs or traits.skinned or traits.repeated or traits.batched
@@ -37,18 +42,19 @@ local function defineInputs(builder, slots, model)
   if slots.position then
     builder:define(inputs.position, slots.position)
   end
+  local environments = { normalLocal = builder.environment }
   if slots.normalLocal then
     builder:define(inputs.shadingNormal, N.transformNormalToView(slots.normalLocal) * inputs.facing)
   end
+  environments.normal = builder.environment
   -- A normal map bends the normal that normalLocal gave.
   if slots.normal then
     builder:define(inputs.shadingNormal, slots.normal)
   end
+  return environments
 end
 
-local discardIf = N.Fn(function(condition)
-  N.Discard(condition)
-end)
+local discardIf = discards.when
 
 local function ownColor(builder, slots)
   local subject, color = builder.subject, slots.color or N.vec4(1)
@@ -71,6 +77,9 @@ local function surfaceColor(builder, slots)
   if slots.alphaTest then
     builder:lower(discardIf(alpha:lessThanEqual(slots.alphaTest)))
   end
+  if builder.subject.view.depthOnly and builder.subject.options.alphaToCoverage then
+    builder:lower(discardIf(alpha:lessThan(0.5))) -- a shadow map has one sample
+  end
   if builder.subject.options.alphaHash then
     builder:lower(discardIf(alpha:lessThanEqual(require("moonshade.effect.stipple").threshold())))
   end
@@ -91,7 +100,10 @@ local function finalColor(builder, slots, model)
   local subject, color, unlit = builder.subject, slots.fragment, nil
   if not color then
     unlit = surfaceColor(builder, slots)
-    color = N.min(N.max(model.shade and model.shade(builder, slots, unlit) or unlit, 0), view.brightest)
+    color = N.min(
+      N.max(not subject.view.depthOnly and model.shade and model.shade(builder, slots, unlit) or unlit, 0),
+      view.brightest
+    )
   end
   color = fogged(subject, color)
   if subject.options.premultiplies then
@@ -117,8 +129,13 @@ local function logarithmicDepth(subject)
   return N.select(view.isOrthographic:greaterThan(0), screenInputs.fragmentCoordinate.z, logarithmic)
 end
 
-local function writeColors(builder, slots, model)
-  local subject, color = builder.subject, finalColor(builder, slots, model)
+local function writePixel(builder, slots, model)
+  local subject = builder.subject
+  local depth = slots.depth or not slots.vertex and subject.view.logarithmicDepth and logarithmicDepth(subject)
+  if depth then
+    builder:output("fragment", "gl_FragDepth", depth)
+  end
+  local color = finalColor(builder, slots, model)
   local isSpared = subject.options.toneMapped == false
   builder:output("fragment", "fragColor", color, COLOR_OUTPUT)
   if subject.view.writesNormals then
@@ -133,40 +150,92 @@ local function writeColors(builder, slots, model)
   end
 end
 
+local function placeVertex(builder, slots)
+  local subject = builder.subject
+  local hasSize = slots.size or subject.traits.primitive == "points" or subject.options.drawsPoints
+  local outputs = hasSize and POINT_OUTPUTS or VERTEX_OUTPUTS
+  builder:output("vertex", "gl_Position", slots.vertex or N.modelViewProjection, outputs)
+  if hasSize then
+    local size = N.max(slots.size or N.float(1), 1)
+    if subject.view.depthOnly then
+      size = N.max(size * require("moonshade.nodes.viewer").texelsAPixel(N.positionView), 1)
+    end
+    builder:output("vertex", "gl_PointSize", size)
+  end
+  -- A vertex graph goes straight to clip space, which leaves no position to clip by or take a depth from.
+  if subject.options.clippingPlanes or (not slots.vertex and (subject.view.clips or subject.traits.clipped)) then
+    require("moonshade.effect.clipping").apply(builder)
+  end
+end
+
+--- The names of the slots that a script has filled, and that count. A fragment graph takes the place of the others.
+local function scriptsSlots(subject, slots, model)
+  local names = {}
+  for _, name in ipairs(spelling.keys(slots)) do
+    local isBuiltIn = model.slots and slots[name] == subject.slots[name]
+    local counts = not slots.fragment or name == "fragment" or name == "depth"
+    names[#names + 1] = counts and not isBuiltIn and name or nil
+  end
+  return names
+end
+
+local function keepColor(builder, state)
+  discards.keep(builder, finalColor(builder, state.slots, state.model))
+end
+
+local function slotKeeper(name)
+  return function(builder, state)
+    local outer = builder.environment
+    builder.environment = state.environments[name] or outer
+    discards.keep(builder, state.slots[name])
+    builder.environment = outer
+  end
+end
+
+--- A shadow map needs only what a material discards.
+local function cutOut(builder, state, steps)
+  local options, slots = builder.subject.options, state.slots
+  if not slots.fragment and (slots.mask or slots.alphaTest or options.alphaHash or options.alphaToCoverage) then
+    surfaceColor(builder, slots)
+  end
+  local context = builder.environment.values
+  if slots.output or options.lightingModel or context.getOutput or context.getUV then
+    steps[#steps + 1] = keepColor
+  end
+end
+
 --- Lowers a pass into the builder's shader.
 ---@param builder ms.Builder
 ---@param template ms.PassTemplate
 ---@param structure ms.Structure
 function surface.lower(builder, template, structure)
   local subject = builder.subject
-  local slots = gatherSlots(subject, template, structure)
-  defineInputs(builder, slots, template.model)
-  subject.displaces = slots.position ~= nil or slots.vertex ~= nil or subject.traits.sprite
-  local hasSize = slots.size or subject.traits.primitive == "points" or subject.options.drawsPoints
-  builder:output(
-    "vertex",
-    "gl_Position",
-    slots.vertex or N.modelViewProjection,
-    hasSize and POINT_OUTPUTS or VERTEX_OUTPUTS
-  )
-  if hasSize then
-    builder:output("vertex", "gl_PointSize", N.max(slots.size or N.float(1), 1))
+  local given, model = gatherSlots(subject, template, structure), template.model
+  local names = scriptsSlots(subject, given, model)
+  for _, name in ipairs(names) do
+    builder.unread[given[name]] = true
   end
-
-  -- A vertex graph goes straight to clip space, which leaves no position to clip by or take a depth from.
-  local isPlaced = not slots.vertex
-  if subject.options.clippingPlanes or (isPlaced and (subject.view.clips or subject.traits.clipped)) then
-    require("moonshade.effect.clipping").apply(builder)
+  local function start(anyBuilder)
+    local slots = tables.copy(given)
+    return { slots = slots, model = model, environments = defineInputs(anyBuilder, slots, model) }
   end
-  local depth = slots.depth or isPlaced and subject.view.logarithmicDepth and logarithmicDepth(subject)
+  local state, steps = start(builder), {}
+  subject.strays = motion.graphStrays(given, model)
+  placeVertex(builder, state.slots)
   if subject.view.depthOnly then
     subject.view.depthOnly(builder)
-    surfaceColor(builder, slots) -- for what it discards
-    return
-  elseif depth then
-    builder:output("fragment", "gl_FragDepth", depth)
+    cutOut(builder, state, steps)
+  else
+    writePixel(builder, state.slots, model)
   end
-  writeColors(builder, slots, template.model)
+  for _, name in ipairs(names) do
+    if builder.unread[given[name]] and state.slots[name] and name ~= "output" then
+      table.insert(steps, 1, slotKeeper(name)) -- before keepColor, which defines more inputs
+    end
+  end
+  if #steps > 0 then
+    discards.salvage(builder, start, state, steps)
+  end
 end
 
 return surface

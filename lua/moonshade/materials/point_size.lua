@@ -3,7 +3,7 @@
 require("moonshade.nodes.derived")
 
 local N = require("moonshade.nodes.core")
-local view = require("moonshade.nodes.view_block").nodes
+local viewer = require("moonshade.nodes.viewer")
 
 ---@type ms.Feature
 return {
@@ -17,8 +17,8 @@ return {
   end,
   prepare = function(builder, slots)
     local subject = builder.subject
-    local shrinks = N.float(subject.p.sizeAttenuation) * (1 - view.isOrthographic)
-    slots.size = slots.size * N.select(shrinks:greaterThan(0), view.viewport.w / (-2 * N.positionView.z), 1)
+    local shrinks = N.float(subject.p.sizeAttenuation) * (1 - viewer.isOrthographic)
+    slots.size = slots.size * N.select(shrinks:greaterThan(0), viewer.height / (2 * viewer.depthOf(N.positionView)), 1)
     -- With no coordinates of its own, each point shows the whole texture.
     if subject.traits.primitive == "points" and not subject.attributes.uv then
       builder:define(N.uv(), N.pointUV)

@@ -20,7 +20,7 @@ local C = require("moonshade.native").C
 ---@field slots table<string, ms.Node> the effect's own graphs, which N.materialColor and its kin read
 ---@field p? table<string, ms.Node> its properties' nodes
 ---@field uses? table<string, any> its switches that are on
----@field displaces? boolean whether its graphs may move vertices out of the geometry's bounds
+---@field strays? boolean whether its graphs may put a vertex anywhere
 ---@field depthOffset? number[] a polygon offset for its shader to add: a factor of the slope, and a depth
 ---@field traits table<string, any> the kind of object
 ---@field view table<string, any> what the scene and the renderer ask for
@@ -39,6 +39,9 @@ local C = require("moonshade.native").C
 ---@field states table in place of the pass's; `drawsLate` puts it among the transparent, and `isSkipped` draws nothing
 ---@field shared table<any, any> for nodes to keep what they make once in a build
 ---@field readsMaterial boolean whether a callback looked at the material, so that no other can share the build
+---@field unread table<ms.Node, true> nodes that its user put here, until they are lowered
+---@field discardCount integer grows with whatever is lowered that may discard
+---@field discardsInGlsl? boolean whether a GLSL function is among that
 ---@field lastDeferred? ms.Node takes the blame for a cycle
 ---@field deferredDepth integer
 ---@field depth integer
@@ -75,6 +78,8 @@ function Builder.new(subject, mounted)
     states = {},
     shared = {},
     readsMaterial = false,
+    unread = {},
+    discardCount = 0,
     deferredDepth = 0,
     depth = 0,
   }, Builder)
@@ -161,6 +166,9 @@ function Builder:lower(node)
     self:fail(culprit, "the graph has a cycle: a %s node depends on itself", node.type)
   elseif not value then
     memo[node] = IN_PROGRESS
+    if self.unread[node] then
+      self.unread[node] = nil
+    end
     self.environment, environments.consulted = environment, 0
     value = descend(self, node._lower, node)
     memo[node], memo.consulted[node] = value, environments.consulted
@@ -260,9 +268,14 @@ function Builder:declare(declaration)
     local needs = {}
     for i, needed in ipairs(declaration.needs or needs) do
       needs[i] = self:declare(needed)
+      declaration.discards = declaration.discards or needed.discards
     end
+    declaration.discards = declaration.discards or declaration.text:find("%f[%w_]discard%s*;") ~= nil
     local list = #needs > 0 and ffi.new("ms_declaration[?]", #needs, needs) or nil
     self.declarations[declaration] = C.ms_shader_declare(self.shader, declaration.text, list, #needs)
+  end
+  if declaration.discards then
+    self.discardCount, self.discardsInGlsl = self.discardCount + 1, true
   end
   return self.declarations[declaration]
 end
@@ -272,6 +285,7 @@ local STAGES = { vertex = C.MS_STAGE_VERTEX, fragment = C.MS_STAGE_FRAGMENT }
 --- Has a region run though no output needs its value, as one that discards must.
 ---@param region integer
 function Builder:addEffect(region)
+  self.discardCount = self.discardCount + 1
   C.ms_shader_effect(self.shader, STAGES[self.stage], region)
 end
 

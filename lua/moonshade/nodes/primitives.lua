@@ -11,6 +11,7 @@ local primitives = {}
 ---@class ms.Declaration
 ---@field text string
 ---@field needs? ms.Declaration[]
+---@field discards? boolean found when it is first declared
 
 local MAX_ARGUMENTS = 64
 local numbers, operands = ffi.new("double[16]"), ffi.new("ms_value[?]", MAX_ARGUMENTS)

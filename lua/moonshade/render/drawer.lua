@@ -113,11 +113,12 @@ function Drawer:describe()
   view.is_hurried, view.notes_draws = pacing.isHurried and not (self.drawsOnce or job.compiled), pacing.isLive
   view.clears_color, view.clears_depth = self.clearColor ~= nil, self.clearsDepth or false
   view.resolves, view.counts = self.resolves or false, self.counts or false
-  local clear, color = self.clearValue, self.clearColor
-  if color then
-    clear[0], clear[1], clear[2], clear[3] = color[1], color[2], color[3], self.clearAlpha
-  end
   self:fillUniforms(width, height)
+  local clear, color, most = self.clearValue, self.clearColor, self.uniforms.brightest
+  if color then
+    clear[0], clear[1], clear[2] = math.min(color[1], most), math.min(color[2], most), math.min(color[3], most)
+    clear[3] = self.clearAlpha
+  end
 end
 
 --- Raises the failure of the last call on its list, naming the object at fault.
@@ -139,7 +140,9 @@ function Drawer:answerMisses(overlaps)
   for i = 0, findings.miss_count - 1 do
     local miss = findings.misses[i]
     local selector = miss.selector
-    if not materials[i].isDisposed then
+    if miss.wants_motion and not materials[i].isDisposed then
+      builds.survey(materials[i]._passes[miss.pass + 1])
+    elseif not materials[i].isDisposed then
       local selection =
         { view = self.view, layout = vertexLayout.byId[selector.layout], traits = traits.byId[selector.traits] }
       local linksInBackground = isHurried or (overlaps and i < findings.miss_count - 1)

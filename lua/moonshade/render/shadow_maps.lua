@@ -27,22 +27,21 @@ local SLOPE_OFFSET = { factor = 2, units = 8 }
 local PATIENCE = 240
 local MAX_SIZE = gpu.info().max_size
 
---- Marks the builds whose vertices may leave the object's bounds.
+--- Marks the builds that draw points, whose size is in no bounds.
 ---@type ms.Stage
-local STRAYS = {}
+local POINTS = {}
 
 ---@param builder ms.Builder for GLSL, only its subject, states and stages
 local function depthOnly(builder)
   local subject, states = builder.subject, builder.states
   local options = subject.options
-  states.side = options.shadowSide or CASTING_SIDES[options.side]
+  states.side = states.side or options.shadowSide or CASTING_SIDES[options.side]
   states.polygonOffset = shadows.castsWithLitFaces(options) and SLOPE_OFFSET
   states.transparent, states.drawsLate, states.blending, states.blend = false, false, "none", false
   states.depthTest, states.depthWrite, states.depthFunc, states.colorWrite = true, true, "less_equal", true
   states.stencil, states.alphaToCoverage, states.isSkipped = false, false, subject.passIndex > 1
-  -- Hand-written GLSL may do anything.
-  if subject.displaces or not builder.shader then
-    table.insert(builder.stages, STRAYS)
+  if subject.traits.primitive == "points" or options.drawsPoints then
+    table.insert(builder.stages, POINTS)
   end
 end
 
@@ -89,6 +88,15 @@ function ShadowMaps.new()
   return setmetatable({ casters = casters }, ShadowMaps)
 end
 
+--- Points and some sprites have their size in the picture, which their shadows must follow.
+local function describeViewer(uniforms, drawer)
+  local world, plane, lens = drawer.uniforms.cameraWorldMatrix, uniforms.viewerPlane, uniforms.viewerLens
+  plane[0], plane[1], plane[2] = -world[8], -world[9], -world[10]
+  plane[3] = world[8] * world[12] + world[9] * world[13] + world[10] * world[14]
+  local height = math.max(drawer.viewport[3], 1)
+  lens[0], lens[1], lens[2] = drawer.uniforms.isOrthographic, height, 2 / (drawer.projection[5] * height)
+end
+
 --- Builds the programs of all casters and runs their stages, even with no light to cast them yet: adding one must
 --- link nothing.
 ---@param drawer ms.Drawer
@@ -97,6 +105,7 @@ function ShadowMaps:survey(drawer)
   features.highPrecision, features.depthOnly = drawer.view.highPrecision, depthOnly
   casters.view = views.select(drawer.view.rendererContext, drawer.view.passContext)
   casters.root, casters.scene, casters.layers = drawer.root, drawer.scene, drawer.layers
+  describeViewer(casters.uniforms, drawer)
   -- A projection of zeros has no planes to cull by.
   ffi.fill(casters.projection, 16 * 8)
   casters:getReady()
@@ -122,7 +131,7 @@ function ShadowMaps:draw(drawer, lighting)
   self:survey(drawer)
   -- A callback that ran meanwhile may have changed the scene.
   lighting:gather(drawer)
-  lighting:check(C.ms_light_set_place_shadows(lighting.set, self.casters.stages[STRAYS] or false, MAX_SIZE))
+  lighting:check(C.ms_light_set_place_shadows(lighting.set, self.casters.stages[POINTS] or false, MAX_SIZE))
   local findings = lighting.findings
   if findings.atlas_height > 0 and not job.compiled then
     fitAtlas(findings.atlas_width, findings.atlas_height)

@@ -163,11 +163,15 @@ Class = class.define("Object", {
       end,
     },
     visible = flagField(C.MS_OBJECT_HIDDEN, true, "Whether it and all below it are drawn."),
-    frustumCulled = flagField(
-      C.MS_OBJECT_NEVER_CULLED,
-      true,
-      "Whether it is skipped while its geometry is out of view."
-    ),
+    frustumCulled = {
+      kind = kinds.boolean,
+      default = true,
+      doc = "Whether it is skipped while out of view. If a shader may move it anywhere, that takes assigning true.",
+      changed = function(self, isCulled)
+        C.ms_object_set_flag(self._handle, C.MS_OBJECT_NEVER_CULLED, not isCulled)
+        C.ms_object_set_flag(self._handle, C.MS_OBJECT_KEEPS_TO_BOUNDS, isCulled)
+      end,
+    },
     castShadow = flagField(C.MS_OBJECT_CASTS_SHADOW, false, "Whether it casts shadows."),
     receiveShadow = { kind = kinds.boolean, default = false, doc = "Whether shadows fall on it." },
     renderOrder = {

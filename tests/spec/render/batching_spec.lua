@@ -174,15 +174,15 @@ describe("culling", function()
     assert.is_true(culled == stage.snapshot())
   end)
 
-  it("spares an object that a graph moves into view, if it is asked to", function()
+  it("spares an object that a graph moves into view, unless it is asked not to", function()
     local quad = stage.quad(
       { color = RED, positionNode = N.positionLocal - N.vec3(9, 0, 0) },
       { position = { 9, 0, 0 } }
     )
     local scene = ms.Scene { quad }
-    stage.near(BLACK, stage.colorAt(scene))
-    quad.frustumCulled = false
     stage.near(RED, stage.colorAt(scene))
+    quad.frustumCulled = true
+    stage.near(BLACK, stage.colorAt(scene))
   end)
 
   it("is exact far from the origin, where highPrecision keeps the picture", function()

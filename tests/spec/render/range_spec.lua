@@ -117,13 +117,13 @@ for _, isLogarithmic in ipairs({ false, true }) do
 
     it("changes no fog, light, shadow, occlusion or focus", function()
       local function draw(far)
-        local matte = ms.LambertMaterial {}
+        local matte, shadow = ms.LambertMaterial {}, { camera = { far = far } }
         local scene = ms.Scene {
           fog = ms.Fog { near = 1, far = 20 },
           stage.quad(matte, { scale = 4, receiveShadow = true }),
           stage.quad(matte, { geometry = ms.BoxGeometry {}, position = { 0, 0, 0.5 }, castShadow = true }),
-          ms.DirectionalLight { position = { 2, 0, 2 }, castShadow = true, shadow = { camera = { far = far } } },
-          ms.SpotLight { position = { -2, 0, 3 }, intensity = 9, castShadow = true, shadow = { camera = { far = far } } },
+          ms.DirectionalLight { position = { 2, 0, 2 }, castShadow = true, shadow = shadow },
+          ms.SpotLight { position = { -2, 0, 3 }, intensity = 9, castShadow = true, shadow = shadow },
         }
         for i = 1, 8 do
           scene:add(ms.PointLight { position = { i / 2 - 2, 1, 0.5 }, distance = 1.5, intensity = 0.2 })
@@ -135,6 +135,11 @@ for _, isLogarithmic in ipairs({ false, true }) do
         return target:read()
       end
       stage.near(draw(50), draw(math.huge), 0.02)
+    end)
+
+    it("lets a ray reach any distance", function()
+      local scene = ms.Scene { stage.quad({}, { position = { 0, 0, 3 - 1e7 }, scale = 1e8 }) }
+      stage.near({ 1 }, { renderer:raycast(scene, camera(math.huge), 32, 8).distance / 1e7 })
     end)
 
     it("leaves a linear fog clear", function()

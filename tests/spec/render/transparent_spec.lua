@@ -41,6 +41,7 @@ describe("a transparent frame", function()
       { blending = "additive" },
       { blending = "additive", premultipliedAlpha = true },
       { blend = { "src_alpha", "one" } },
+      { blend = { "src_alpha", "one", "add", "src_alpha", "one" } },
       { blend = { "one", "one_minus_src_color" } },
     }) do
       for color, expected in pairs({ black = { 0, 0, 0, 0 }, [{ 0.4, 0.2, 0 }] = { 1, 0.5, 0, 0.4 } }) do
@@ -64,7 +65,10 @@ describe("a transparent frame", function()
   end)
 
   it("follows a blend's own factors for alpha", function()
-    stage.near({ 0, 0, 0, 1 }, stage.colorAt(ms.Scene { glowing("black", { blend = { "one", "one", "add", "one" } }) }))
+    stage.near(
+      { 0, 0, 0, 1 },
+      stage.colorAt(ms.Scene { glowing("black", { blend = { "one", "one", "add", "one", "zero" } }) })
+    )
   end)
 
   it("looks like the opaque frame over black, in every blending mode", function()
