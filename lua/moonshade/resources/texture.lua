@@ -8,6 +8,7 @@ local kinds = require("moonshade.base.kinds")
 local native = require("moonshade.native")
 local paths = require("moonshade.base.paths")
 local sampling = require("moonshade.resources.sampling")
+local tables = require("moonshade.base.tables")
 local texels = require("moonshade.resources.texels")
 local vector = require("moonshade.base.vector")
 local watched = require("moonshade.base.watched")
@@ -126,7 +127,7 @@ end
 local function setPath(self, path)
   path = paths.resolve(path)
   readFiles(self, { path }, not self._keepsRows)
-  self._path, self._data = path, nil
+  self._path, self._data, self._texels = path, nil, nil
 end
 
 local function setFlip(self, flips)
@@ -136,18 +137,20 @@ local function setFlip(self, flips)
   self._keepsRows = not flips
 end
 
+--- The script may go on to write into its list, so what is made from this texture later takes `_texels`.
 local function setData(self, data, width, height, format)
-  format = format or self._format
-  format = texels.FLOATS[format] and format or "rgba8" -- only a file has 16-bit integers
-  Texture.upload(self, { texels.ofData(data, width or self._width, height or self._height, format) })
-  self._path, self._data = nil, data
+  local face = texels.ofData(data, width or self._width, height or self._height, format or self._format)
+  Texture.upload(self, { face })
+  self._path, self._data, self._texels = nil, data, data and (type(data) == "string" and data or face.pixels)
 end
 
 --- Data that no longer fits is dropped, so that width, height and data can be assigned one after another.
 local function reshape(self, width, height, format)
   if width ~= self._width or height ~= self._height or format ~= self._format then
     local stillFits = width * height == self._width * self._height and (format == "rgba8") == (self._format == "rgba8")
-    setData(self, stillFits and self._data or nil, width, height, format)
+    local data = stillFits and self._data or nil
+    setData(self, data and self._texels, width, height, format)
+    self._data = data
   end
 end
 
@@ -198,13 +201,12 @@ function Texture.free(self)
   end
   C.ms_texture_dispose(self._handle)
   native.release(self._handle)
-  self._handle, self._data, self._lender = nil, nil, nil
+  self._handle, self._data, self._texels, self._lender = nil, nil, nil, nil
   watched.forget(self)
   class.markDisposed(self)
 end
 
-local SETTINGS =
-  "name userData wrap filter minFilter anisotropy colorSpace tiling offset rotation center mapping channel flipY"
+local SETTINGS = "name wrap filter minFilter anisotropy colorSpace tiling offset rotation center mapping channel flipY"
 
 --- A texture with the same pixels and settings, which can then be tiled or filtered on its own.
 ---@return ms.Texture
@@ -213,11 +215,14 @@ local function clone(self)
     errors.raise("this texture belongs to a render target or to moonshade, and cannot be cloned")
   end
   local fields = self._path and { path = self._path }
-    or { data = self._data, width = self._width, height = self._height, format = self._format }
+    or { data = self._texels, width = self._width, height = self._height, format = self._format }
   for name in SETTINGS:gmatch("%S+") do
     fields[name] = self[name]
   end
-  return self._isBorrowed and Texture.borrowing(self, fields, self._tilesFirst) or Texture.new(fields)
+  fields.userData = tables.deepCopy(self.userData)
+  local copy = self._isBorrowed and Texture.borrowing(self, fields, self._tilesFirst) or Texture.new(fields)
+  copy._data, copy._tilesFirst = self._data, self._tilesFirst
+  return copy
 end
 
 local DATA = { name = "a list, a string or an FFI array", type = "number[]|string|ffi.cdata*", check = kinds.any.check }
@@ -291,7 +296,7 @@ local function setFaces(self, given)
   else
     for i, face in ipairs(given) do
       faces[i] = files[i] and texels.ofFile(files[i], false)
-        or texels.ofData(face._data, face._width, face._height, face._format)
+        or texels.ofData(face._texels, face._width, face._height, face._format)
     end
     Texture.upload(self, texels.checkCube(faces))
   end

@@ -129,6 +129,15 @@ describe("a texture made from others", function()
     stage.near({ 0.5 }, stage.evaluate(N.texture(original)))
   end)
 
+  it("has the pixels that were assigned, whatever has been written into their list since", function()
+    local data = { 128, 0, 0, 255 }
+    local original = ms.Texture { width = 1, height = 1, data = data, colorSpace = "linear" }
+    data[1] = 255
+    stage.near({ 0.5 }, stage.evaluate(N.texture(original:clone())))
+    local cube = ms.CubeTexture { original, original, original, original, original, original }
+    stage.near({ 0.5 }, stage.evaluate(N.cubeTexture(cube)))
+  end)
+
   it("is a cube in the colour space of its faces", function()
     local face = stage.solid(128, 0, 0)
     stage.near({ 0.5 }, stage.evaluate(N.cubeTexture(ms.CubeTexture { face, face, face, face, face, face })))
