@@ -87,6 +87,12 @@ local function keptIndex(root)
   return index
 end
 
+---@return ms.Object?
+local function objectOf(mark)
+  local object = hierarchy.byId[mark.id]
+  return object and object._mark == mark and object or nil
+end
+
 local function isJustBelow(object, root)
   for _ = 1, LONGEST_CLIMB do
     if not object or object == root then
@@ -104,14 +110,13 @@ end
 function lineage.finder(root)
   local index = keptIndex(root)
   local function lookUp(key)
-    if index.found[key] == false then
+    if not index or index.found[key] == false then
       index = newIndex(root)
     end
     return index.found[key]
   end
   return function(mark, name)
-    local own = mark and hierarchy.byId[mark.id]
-    own = own and own._mark == mark and own or nil
+    local own = mark and objectOf(mark)
     if isJustBelow(own, root) then
       return own
     end

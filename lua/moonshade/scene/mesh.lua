@@ -34,7 +34,7 @@ end
 
 local onGeometryChange
 
--- Few scripts give morph targets to a geometry that is in use, so until one does, geometries need not list their meshes.
+-- Few scripts give morph targets to a geometry that is in use, so until one does, its meshes need not be listed.
 local allMeshesWatch = false
 
 --- Tells C what the mesh draws. A group that has no material is left out.

@@ -180,9 +180,11 @@ end
 --- Records a hit if the point shows within `radius` pixels of the ray.
 local function tryPoint(search, part, piece, point, radius)
   local distance = (point - search.origin):dot(search.direction)
-  local pixel = distance >= search.near and distance <= search.far and search.camera:project(point)
-  local isNear = pixel and math.max(math.abs(pixel.x - search.x), math.abs(pixel.y - search.y)) <= radius
-  if isNear and isInViewport(search.camera, pixel.x, pixel.y) then
+  if not (distance >= search.near and distance <= search.far) then
+    return
+  end
+  local x, y = search.camera:project(point):unpack()
+  if math.max(math.abs(x - search.x), math.abs(y - search.y)) <= radius and isInViewport(search.camera, x, y) then
     record(search, part, piece, distance, {})
   end
 end
@@ -255,8 +257,8 @@ function raycast.first(scene, camera, x, y, planes)
   local pending, pendingCuts = { isInViewport(camera, x, y) and scene or nil }, { planes and { planes = planes } }
   search.override = scene._overrideMaterial
   while #pending > 0 do
-    local object, cuts = pending[#pending], pendingCuts[#pending]
-    pending[#pending] = nil
+    local cuts = pendingCuts[#pending]
+    local object = table.remove(pending) --[[@as ms.Object]]
     if object.visible then
       if object._material and object._count ~= 0 and bit.band(object._layerMask or 1, camera._layerMask or 1) ~= 0 then
         search.object, search.cuts = object, cuts

@@ -2,7 +2,8 @@ local ms = require("moonshade")
 local seeds = require("support.seeds")
 
 local function clipFor(target, name)
-  return ms.AnimationClip { { target = target, property = "position", times = { 0 }, values = { 1, 0, 0 } }, name = name }
+  local track = { target = target, property = "position", times = { 0 }, values = { 1, 0, 0 } }
+  return ms.AnimationClip { track, name = name }
 end
 
 --- How many thousands of Lua instructions the work takes.

@@ -6,7 +6,7 @@ local FRAMES, MOST_MEGABYTES = 100, 200
 
 local SCRIPT = [[
   local ms, ffi = require "moonshade", require "ffi"
-  local function megabytes(field) return assert(io.open "/proc/self/status"):read("*a"):match(field .. ":%%s*(%%d+)") / 1e3 end
+  local function peak() return assert(io.open "/proc/self/status"):read("*a"):match "VmHWM:%%s*(%%d+)" / 1e3 end
   ms.renderer:setSize(8, 8)
   local scene, camera = ms.Scene {}, ms.PerspectiveCamera { position = { 0, 0, -5 } }
   local box, material, floats = ms.BoxGeometry {}, ms.BasicMaterial {}, ffi.new("float[?]", 3 * 20000)
@@ -18,11 +18,11 @@ local SCRIPT = [[
   BALLAST = {} -- a large heap makes the collector lazy
   for i = 1, 2e5 do BALLAST[i] = {} end
   draw(ms.Mesh { geometry = box, material = material, frustumCulled = false })
-  local start = megabytes "VmHWM"
+  local start = peak()
   for frame = 1, %d do
     %s
   end
-  print(megabytes "VmHWM" - start)
+  print(peak() - start)
 ]]
 
 local function growth(eachFrame)
