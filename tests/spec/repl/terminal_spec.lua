@@ -66,6 +66,35 @@ describe("the REPL on a terminal", function()
     tty:waitFor("\ngetWorldDirection +getWorldPosition%s+getWorldQuaternion\n> ball:getWorld$")
   end)
 
+  for name, saved in pairs({
+    ["as it was written"] = '_HiStOrY_V2_\n#"a\\134tb"\\040+\\0401\n2\\012+3\n',
+    ["with CRLF and a byte order mark"] = '\239\187\191_HiStOrY_V2_\r\n#"a\\134tb"\\040+\\0401\r\n2\\012+3\r\n',
+    ["with no header or last line end"] = '#"a\\134tb"\\040+\\0401\n2\\012+3',
+    ["of plain lines, blank ones and padding"] = '\n#"a\\tb" + 1\r\r2\\012+3\n\0\0\0',
+  }) do
+    it("recalls and keeps a history " .. name, function()
+      local path = "../.local/state/moonshade/history"
+      folder:write(path, saved)
+      start()
+      tty:press("Up", "Up", "Up") -- the last entry has two lines
+      ask("", "4")
+      ask("6 * 7", "42")
+      local first = '#"a\\134tb"\\040+\\0401\n'
+      local kept = folder:read(path):gsub("\\\\", "\\134")
+      assert.equal("_HiStOrY_V2_\n" .. first .. "2\\012+3\n" .. first .. "6\\040*\\0407\n", kept)
+    end)
+  end
+
+  it("keeps the last 2,000 entries, byte for byte", function()
+    local path = "../.local/state/moonshade/history"
+    folder:write(path, "oldest\n" .. ("caf\233\nx\n"):rep(999) .. "last\n")
+    start()
+    ask("1", "1")
+    ask("1", "1")
+    ask("6*7", "42")
+    assert.equal("_HiStOrY_V2_\nx\n" .. ("caf\233\nx\n"):rep(998) .. "last\n1\n6*7\n", folder:read(path))
+  end)
+
   it("recalls an entry of several lines whole, in the next run too", function()
     start()
     tty:enter("(function()")
