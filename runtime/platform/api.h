@@ -17,6 +17,8 @@ typedef struct ms_file_event {
 
 // A folder that cannot be watched gives no events.
 void ms_watch_folder(const char *path);
+// If another folder has taken the name that the working directory had at the first call, moves there.
+void ms_watch_working_folder(void);
 // Takes the next event; false when there is none.
 bool ms_watch_poll(ms_file_event *out);
 // Whether the environment names an X11 or Wayland display. Opening a window on it may still fail.

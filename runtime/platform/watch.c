@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <stdalign.h>
 #include <sys/inotify.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { QUEUE_SIZE = 16 * (sizeof(struct inotify_event) + NAME_MAX + 1) };
@@ -19,6 +20,29 @@ void ms_watch_folder(const char *path) {
     platform_wait_also_for(notifier);
   }
   inotify_add_watch(notifier, path, UNFINISHED | FINISHED);
+}
+
+static bool is_same(const struct stat *a, const struct stat *b) {
+  return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+void ms_watch_working_folder(void) {
+  static char name[PATH_MAX];
+  static struct stat known;
+  struct stat present;
+  struct stat named;
+  if (stat(".", &present) != 0) {
+    return;
+  }
+  if (!is_same(&present, &known)) {
+    // The first call, or a script has changed directory.
+    known = present;
+    if (!getcwd(name, sizeof name)) {
+      name[0] = '\0';
+    }
+  } else if (stat(name, &named) == 0 && !is_same(&named, &present) && chdir(name) == 0) {
+    known = named;
+  }
 }
 
 bool ms_watch_poll(ms_file_event *out) {

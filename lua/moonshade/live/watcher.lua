@@ -65,6 +65,7 @@ end
 ---@param now number
 local function goRound(now)
   nextRound = now + ROUND
+  C.ms_watch_working_folder()
   for path, file in pairs(files) do
     if not file.due and file.stamp ~= C.ms_file_stamp(path) then
       watchFolderOf(path)
