@@ -28,6 +28,12 @@ double ms_file_hash(const char *path);
 const char *ms_folder_list(const char *path);
 // The absolute path of a regular file, valid until the next call; NULL for anything else, such as a pipe or a device.
 const char *ms_file_locate(const char *path);
+// The same with no links or dots in it.
+const char *ms_file_real_path(const char *path);
+// A number that all the names of a file share, until it is written to. 0 for no ordinary file.
+double ms_file_identity(const char *path);
+// Lets the process have as many files open as the system allows, and gives that number.
+double ms_file_raise_open_limit(void);
 // Writes the whole file or nothing, and makes any folders that its path lacks.
 bool ms_file_write(const char *path, const char *bytes, size_t size);
 

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -44,6 +45,19 @@ const char *ms_file_locate(const char *path) {
   return located;
 }
 
+const char *ms_file_real_path(const char *path) {
+  static char real[PATH_MAX];
+  struct stat status;
+  return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? realpath(path, real) : NULL;
+}
+
+double ms_file_raise_open_limit(void) {
+  struct rlimit limit = {0};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  const struct rlimit raised = {.rlim_cur = limit.rlim_max, .rlim_max = limit.rlim_max};
+  return (double)(setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur);
+}
+
 // Fits a double, and is never 0.
 static double as_number(uint64_t hash) {
   return (double)(hash >> 12U) + 1;
@@ -56,6 +70,17 @@ double ms_file_stamp(const char *path) {
   }
   const int64_t facts[] = {(int64_t)status.st_ino, status.st_size,        status.st_mtim.tv_sec,
                            status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+  return as_number(hash_bytes(facts, sizeof facts, 0));
+}
+
+// The size and time tell it from a later file that is given the same inode.
+double ms_file_identity(const char *path) {
+  struct stat status;
+  if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
+    return 0;
+  }
+  const int64_t facts[] = {(int64_t)status.st_dev, (int64_t)status.st_ino, status.st_size, status.st_mtim.tv_sec,
+                           status.st_mtim.tv_nsec};
   return as_number(hash_bytes(facts, sizeof facts, 0));
 }
 

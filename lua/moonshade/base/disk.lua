@@ -1,8 +1,10 @@
 -- Reading files and folders. A failure is nil and its cause, which does not repeat the path.
 
 local ffi = require("ffi")
+local originals = require("moonshade.base.originals")
 local strings = require("moonshade.base.strings")
 local watched = require("moonshade.base.watched")
+local C = require("moonshade.native").C
 
 local disk = {}
 
@@ -39,6 +41,7 @@ function disk.read(path, most)
   if not file then
     return nil, tostring(problem):sub(#(path .. ": ") + 1)
   end
+  originals.note(path)
   local bytes, cause = readUpTo(file, most or math.huge)
   file:close()
   if not bytes then
@@ -76,7 +79,7 @@ end
 ---@param folder string empty for the working directory
 ---@return fun(): string?, string? entries each gives "f" for a file or "d" for a folder, and its name
 function disk.entriesOf(folder)
-  local listed = require("moonshade.native").C.ms_folder_list(folder == "" and "." or folder)
+  local listed = C.ms_folder_list(folder == "" and "." or folder)
   return ffi.string(listed):gmatch("(.)([^/]+)/")
 end
 

@@ -1,5 +1,7 @@
 -- Errors that name the script's line, never the runtime's.
 
+local tailCalls = require("moonshade.base.tail_calls")
+
 local errors = {}
 
 local RUNTIME_PREFIX = debug.getinfo(1, "S").source:match("^(.*/)base/errors%.lua$")
@@ -7,12 +9,6 @@ local RUNTIME_PREFIX = debug.getinfo(1, "S").source:match("^(.*/)base/errors%.lu
 ---@class ms.Origin
 ---@field file string
 ---@field line integer
-
--- The last script line that ran, while errors.traced is following one.
-local tracedSource, tracedLine
-
--- Whether the line hook is set. It is not while the runtime works for a script that is being traced.
-local isFollowing = false
 
 ---@type ms.Origin?
 local blamed
@@ -30,39 +26,13 @@ local function originIn(source, line)
   return { file = source:match("^[@=](.*)") or "[string]", line = line }
 end
 
-local isScriptByChunk = {}
-
-local function noteLine(_, line)
-  local source = debug.getinfo(2, "S").source
-  if isScriptByChunk[source] == nil then
-    isScriptByChunk[source] = errors.isScriptSource(source)
-  end
-  -- LuaJIT has some of its library in bytecode, such as math.rad, which has no lines.
-  if isScriptByChunk[source] and line > 0 then
-    tracedSource, tracedLine = source, line
-  end
-end
-
---- Sets or clears the line hook, and passes the other arguments through.
----@param follows boolean
-local function follow(follows, ...)
-  isFollowing = follows
-  debug.sethook(follows and noteLine or nil, "l")
-  return ...
-end
-
---- The script line that called into the runtime, if a script did.
+--- The script line that called into the runtime, or the line that is being blamed if that is nearer.
 ---@return ms.Origin?
 function errors.origin()
-  if tracedSource then
-    return originIn(tracedSource, tracedLine)
-  elseif blamed then
-    return blamed
-  end
   for level = 2, math.huge do
-    local frame = debug.getinfo(level, "Sl")
-    if not frame then
-      return nil
+    local frame = debug.getinfo(level, "Slf")
+    if not frame or frame.func == errors.blaming then
+      return blamed
     elseif frame.currentline > 0 and errors.isScriptSource(frame.source) then
       return originIn(frame.source, frame.currentline)
     end
@@ -81,9 +51,7 @@ end
 ---@param format string
 function errors.raiseAt(origin, format, ...)
   local message = errors.locate(origin or errors.origin(), format:format(...))
-  if tracedSource then
-    follow(true) -- the script may catch the error and go on
-  end
+  tailCalls.forgetFrames() -- the script may catch the error and go on
   error(message, 0)
 end
 
@@ -128,43 +96,18 @@ function errors.explain(raised)
   return raised
 end
 
-local function finishTrace(outerSource, outerLine, ok, ...)
-  follow(not ok and outerSource ~= nil) -- an error passes by the untraced call that would set the hook again
-  tracedSource, tracedLine = outerSource, outerLine
-  if not ok then
-    error(errors.explain((...)), 0)
-  end
-  return ...
-end
-
---- Calls a script's function while following its lines. LuaJIT drops the frame of `return N.f(...)`, so the stack
---- alone cannot name that line. Slow: it is for code that builds graphs, not for code that runs each frame.
----@param callback function
----@return any ...
-function errors.traced(callback, ...)
-  if debug.gethook() or not errors.isScriptSource(debug.getinfo(callback, "S").source) then
-    return callback(...)
-  end
-  local outerSource, outerLine = tracedSource, tracedLine
-  return finishTrace(outerSource, outerLine, pcall(callback, follow(true, ...)))
-end
-
---- If set, each untraced function is called through this, with whether a script is the caller.
+--- If set, each entry point is called through this, with whether a script is the caller.
 ---@type fun(call: function, isFromScript: boolean, ...): ...: any
 errors.enter = nil
 
---- The same function, but without the cost of following its own lines while a script is traced.
+--- The same function, as one by which scripts enter the node language.
 ---@generic T: function
 ---@param call T
 ---@return T
-function errors.untraced(call)
+function errors.entryPoint(call)
   return function(...)
     local enter = errors.enter
-    if isFollowing and enter then
-      return follow(true, enter(call, true, follow(false, ...)))
-    elseif isFollowing then
-      return follow(true, call(follow(false, ...)))
-    elseif enter then
+    if enter then
       local caller = debug.getinfo(2, "S")
       return enter(call, caller ~= nil and errors.isScriptSource(caller.source), ...)
     end
@@ -177,8 +120,11 @@ end
 ---@param callback function
 ---@return any
 function errors.blaming(origin, callback, ...)
+  if not origin then
+    return callback(...)
+  end
   local previous = blamed
-  blamed = origin or blamed
+  blamed = origin
   local ok, result = pcall(callback, ...)
   blamed = previous
   if not ok then

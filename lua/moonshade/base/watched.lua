@@ -1,5 +1,7 @@
 -- The files that a scene depends on. Whatever reads a user's file names it here first, even if it is missing or
--- damaged, so that mending it is noticed. Until the live loop sets a watcher, this costs nothing.
+-- damaged, so that mending it is noticed. Until the live loop sets a watcher, it only keeps outputs from them.
+
+local originals = require("moonshade.base.originals")
 
 local watched = {}
 
@@ -35,6 +37,7 @@ local gathering
 --- What is being made depends on this file. Outside `follow`, that is the script, which runs again when it changes.
 ---@param path string
 function watched.note(path)
+  originals.note(path)
   if watched.watcher then
     local files = gathering or watched.sources
     files[path] = files[path] or watched.watcher.fingerprint(path)

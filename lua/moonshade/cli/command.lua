@@ -65,15 +65,15 @@ function command.withScript(file, action)
   end)
 end
 
---- The live loop waits for a broken file to be mended, but a name that leads nowhere is a slip. It goes to stderr.
---- Nothing is read, since the file may be a pipe.
+--- The live loop waits for a broken file to be mended, but a name that leads nowhere, or to an unknown kind of file, is
+--- a slip. It goes to stderr. Nothing is read, since the file may be a pipe.
 ---@param file string
 ---@return boolean
 function command.canRead(file)
   local handle, problem = io.open(file, "rb")
   if handle then
     handle:close()
-    problem = paths.isFolder(file) and file .. ": Is a directory" or nil
+    problem = paths.isFolder(file) and file .. ": Is a directory" or sources.refusal(file)
   end
   if problem then
     io.stderr:write(problem, "\n")

@@ -1,8 +1,10 @@
 -- Where frames go: pictures, stdout or a video. Each is written by a thread while the next is drawn.
 
+local Replaced = require("moonshade.export.replaced")
 local ffi = require("ffi")
 local ffmpeg = require("moonshade.export.ffmpeg")
 local native = require("moonshade.native")
+local originals = require("moonshade.base.originals")
 local C = native.C
 
 --- What is asked of an export.
@@ -25,11 +27,16 @@ local C = native.C
 ---@field private export ms.Export
 ---@field private open ffi.cdata*[] the ms_sinks that are still writing, oldest first
 ---@field private mostOpen integer
+---@field private path? string of the file in hand
+---@field private replaced? ms.Replaced
 local Sink = {}
 Sink.__index = Sink
 
 -- For the frames that wait to be encoded.
 local MEMORY = 512 * 2 ^ 20
+
+-- Names beyond these are looked at only when their frame comes.
+local MAX_LOOKED_AHEAD = 100000
 
 --- A failure is noted, since the script is not to blame for it.
 ---@private
@@ -41,6 +48,30 @@ function Sink:check(result)
     error(self.failure, 0)
   end
   return result
+end
+
+---@private
+---@param refusal? string
+function Sink:stopFor(refusal)
+  if refusal then
+    self.failure = refusal
+    error(refusal, 0)
+  end
+end
+
+--- Any frame may read more files, so this comes before each step that could complete one.
+---@private
+function Sink:spareOriginals()
+  self:stopFor(self.replaced and self.replaced.refusal or self.path and originals.refusal(self.path))
+end
+
+--- Refuses a series of pictures at its start, where it can.
+---@private
+function Sink:beginSeries()
+  for index = 0, math.min(self.export.frames, MAX_LOOKED_AHEAD) - 1 do
+    self:stopFor(originals.refusal(self.export.destination:pathOf(index)))
+  end
+  self.replaced = Replaced.new()
 end
 
 --- Call it before the script runs, since what that prints must not reach a stream of frames.
@@ -62,11 +93,19 @@ function Sink:beginFrame(index, hasAlpha)
   local export, open = self.export, self.open
   local destination = export.destination
   local shape = ffi.new("ms_sink_shape", export.width, export.height, hasAlpha and destination.format.hasAlpha or false)
+  self.path = destination.format.kind ~= "raw" and destination:pathOf(index) or nil
+  self:spareOriginals()
+  if destination.numbering then
+    if index == 0 then
+      self:beginSeries()
+    end
+    self.replaced:hold(self.path)
+  end
   if destination.format.kind == "picture" then
     if #open == self.mostOpen then
       self:check(C.ms_sink_finish(table.remove(open, 1)))
     end
-    table.insert(open, self:check(C.ms_sink_open_picture(shape, destination:pathOf(index))))
+    table.insert(open, self:check(C.ms_sink_open_picture(shape, self.path)))
   elseif destination.format.kind == "raw" then
     open[1] = open[1] or self:check(C.ms_sink_open_stdout(shape))
   elseif not open[1] then
@@ -86,6 +125,7 @@ function Sink:read(target, area, column)
 end
 
 function Sink:send()
+  self:spareOriginals()
   self:check(C.ms_sink_send(self.open[#self.open]))
 end
 
@@ -96,10 +136,15 @@ function Sink:finish()
   end
 end
 
---- Drops whatever is not whole.
+--- Drops whatever is not whole, and takes back a series that has replaced one of its inputs.
 function Sink:abandon()
   while self.open[1] do
     C.ms_sink_abandon(table.remove(self.open, 1))
+  end
+  local refusal = self.replaced and self.replaced.refusal
+  if refusal then
+    local isRestored = self.replaced:restore()
+    self.failure = isRestored and refusal or ("%s; and in putting it back: %s"):format(refusal, native.message())
   end
 end
 

@@ -181,7 +181,7 @@ end
 ---@param samples? integer which holds whatever the script says
 function reload.setUp(file, samples)
   table.insert(session.keepers, require("moonshade.live.c_declarations").allowRepeats())
-  script.watchLoadedFiles()
+  script.prepare()
   literals.loosen()
   watched.watcher, pacing.isLive = watcher, true
   renderer.samples = samples or renderer.samples

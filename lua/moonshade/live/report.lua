@@ -2,6 +2,7 @@
 
 local errors = require("moonshade.base.errors")
 local interrupt = require("moonshade.live.interrupt")
+local tailCalls = require("moonshade.base.tail_calls")
 
 local report = {}
 
@@ -123,6 +124,7 @@ function report.protect(file, callback, ...)
     return true, result
   end
   interrupt.settle()
+  tailCalls.forgetFrames()
   return false, describe(file, result)
 end
 

@@ -2,10 +2,12 @@
 
 local disk = require("moonshade.base.disk")
 local interrupt = require("moonshade.live.interrupt")
+local loading = require("moonshade.live.loading")
 local locals = require("moonshade.live.locals")
 local paths = require("moonshade.base.paths")
 local report = require("moonshade.live.report")
 local strings = require("moonshade.base.strings")
+local tailCalls = require("moonshade.base.tail_calls")
 local watched = require("moonshade.base.watched")
 
 local script = {}
@@ -72,11 +74,10 @@ function script.compile(file)
   end
   ---@cast text string
   checkIsSource(file, text)
-  local chunk, problem = load(text, "@" .. file, "t")
+  local chunk, problem = tailCalls.load(text, "@" .. file, "t")
   if not chunk then
     error(problem .. lookalikeHint(text, tostring(problem)), 0)
   end
-  paths.noteScript(file, text)
   return { file = file, text = text, chunk = chunk }
 end
 
@@ -99,21 +100,18 @@ local function searchBesideScript(name)
   local elsewhere = package.searchpath(name, package.path)
   if elsewhere and not elsewhere:find("^/usr/") then
     script.ownModules[name] = true
-    watched.note(elsewhere)
+    local chunk, problem = loading.loadfile(elsewhere)
+    return chunk or error(problem, 0)
   end
   return (" there is no %s.lua or %s/init.lua, and no such module is installed"):format(base, base)
 end
 
---- Has `dofile` and `loadfile` name their files to the watcher, as `require` does.
-function script.watchLoadedFiles()
-  for _, name in ipairs({ "dofile", "loadfile" }) do
-    local usual = _G[name]
-    rawset(_G, name, function(file, ...)
-      if type(file) == "string" then
-        watched.note(file)
-      end
-      return usual(file, ...)
-    end)
+--- Makes `require`, `load` and their kin those that scripts get.
+function script.prepare()
+  if not folder then
+    folder = ""
+    table.insert(package.loaders, 2, searchBesideScript)
+    loading.install()
   end
 end
 
@@ -121,15 +119,13 @@ end
 ---@param source ms.Script
 ---@return any ... what the script returned
 function script.run(source, ...)
-  if not folder then
-    table.insert(package.loaders, 2, searchBesideScript)
-  end
+  script.prepare()
   for name in pairs(script.ownModules) do
     package.loaded[name] = nil
   end
   folder = paths.folderOf(source.file)
   local exposing = locals.areWanted and locals.exposing(source.text)
-  return interrupt.run(exposing and load(exposing, "@" .. source.file, "t") or source.chunk, ...)
+  return interrupt.run(exposing and tailCalls.load(exposing, "@" .. source.file, "t") or source.chunk, ...)
 end
 
 --- Where a mistake in the returned value is: the last unindented `return`, or else the last line of code.

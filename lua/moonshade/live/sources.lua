@@ -3,6 +3,8 @@
 local links = require("moonshade.base.links")
 local paths = require("moonshade.base.paths")
 local script = require("moonshade.live.script")
+local spelling = require("moonshade.base.spelling")
+local C = require("moonshade.native").C
 
 local sources = {}
 
@@ -25,12 +27,44 @@ function sources.shownBy(file)
   return sources.SHOWN_BY[paths.extensionOf(file)]
 end
 
+---@return string
+local function kindsOpened()
+  local extensions = spelling.keys(sources.SHOWN_BY)
+  return ("moonshade opens .lua, .%s and .%s files"):format(
+    table.concat(extensions, ", .", 1, #extensions - 1),
+    extensions[#extensions]
+  )
+end
+
+--- Why a file of this name is not opened, if it is not. One with no extension, such as a pipe, is taken for Lua.
+---@param file string
+---@return string?
+function sources.refusal(file)
+  local extension = paths.extensionOf(file)
+  if extension ~= "lua" and extension ~= "" and not sources.SHOWN_BY[extension] then
+    return ("%s: .%s files are not supported (%s)"):format(file, file:sub(-#extension), kindsOpened())
+  end
+end
+
+---@param file string
+---@return ms.Script
+local function compile(file)
+  local ok, result = pcall(script.compile, file)
+  if not ok then
+    local isGuess = paths.extensionOf(file) == "" and C.ms_file_size(file) >= 0
+    error(isGuess and ("%s (it was read as Lua; %s)"):format(result, kindsOpened()) or result, 0)
+  end
+  return result
+end
+
 ---@param file string
 ---@return ms.Script
 function sources.open(file)
-  local module = sources.shownBy(file)
-  if not module then
-    return script.compile(file)
+  local module, refusal = sources.shownBy(file), sources.refusal(file)
+  if refusal then
+    error(refusal, 0)
+  elseif not module then
+    return compile(file)
   end
   return {
     file = file,

@@ -79,7 +79,7 @@ local function applyCallback(builder, callback, serial, color)
   local result, environment = color, builder.environment
   for _, light in ipairs(lightsFor(builder, callback)) do
     -- It runs inside the loop over the lights, where `color` lives.
-    local own = errors.traced(callback, { light = light, shadowColorNode = color }, callbacks.builderFor(builder))
+    local own = callback({ light = light, shadowColorNode = color }, callbacks.builderFor(builder))
     builder.environment = environment
     if own ~= nil and not rawequal(own, color) then
       own = errors.blaming(callbacks.originOf(callback), values.convert, own, "vec3", "what getShadow returns")

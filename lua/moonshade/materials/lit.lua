@@ -98,7 +98,7 @@ local function runPart(parts, name, ...)
   local arguments = { ... }
   -- As an Fn of its own, it may use variables and branches.
   local call = N.Fn(function()
-    return errors.blaming(callbacks.originOf(parts[name]), convert, errors.traced(parts[name], unpack(arguments)))
+    return errors.blaming(callbacks.originOf(parts[name]), convert, parts[name](unpack(arguments)))
   end)
   return call()
 end

@@ -91,7 +91,7 @@ local function assign(target, value)
   return target
 end
 
-node.components.set = errors.untraced(assign)
+node.components.set = errors.entryPoint(assign)
 
 registry.define("assign", {
   doc = "assign(variable, value): gives a variable, or a swizzle or element of one, a new value.",

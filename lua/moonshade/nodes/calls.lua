@@ -89,7 +89,7 @@ local function runBody(body, ...)
   for i = 1, count do
     arguments[i] = asArgument(arguments[i])
   end
-  local result, second = errors.traced(body, unpack(arguments, 1, count))
+  local result, second = body(unpack(arguments, 1, count))
   if second ~= nil then
     errors.raise("an Fn returns one node (join several in a vector, or assign to variables that are passed in)")
   elseif result == nil or (type(result) == "table" and rawget(result, "isBranch")) then
@@ -104,7 +104,7 @@ registry.define("Fn", {
   example = "N.Fn(function(v) return v * v end)(N.uv())",
 }, function(body, _)
   kinds.callback.check(body, "Fn's argument")
-  return errors.untraced(function(...)
+  return errors.entryPoint(function(...)
     local block = scope.block(true)
     local result = scope.record(block, runBody, body, ...)
     if block.parent and (block.call.reach < block.depth or variables.onlyReads(block)) then

@@ -128,7 +128,7 @@ local function refuseMember(self, key)
   errors.raise("a %s node has no member '%s'%s", self.type, key, registry.hint(key, spelling.keys(known)))
 end
 
-local publicMember = errors.untraced(function(self, key)
+local publicMember = errors.entryPoint(function(self, key)
   local member, found = node.member(self, key)
   if found then
     return member

@@ -183,7 +183,7 @@ local function defineGroup(group)
     registry.define(name, entry, group.chains and chained(call) or call)
     if symbol then
       local operate = binary(combine, "the left side of " .. symbol, "the right side of " .. symbol)
-      node.metatable["__" .. name] = errors.untraced(operate)
+      node.metatable["__" .. name] = errors.entryPoint(operate)
     end
   end
 end
@@ -234,7 +234,7 @@ local function negate(value)
 end
 
 registry.define("negate", { doc = "negate(a): -a.", example = "N.negate(N.uv())" }, negate)
-node.metatable.__unm = errors.untraced(negate)
+node.metatable.__unm = errors.entryPoint(negate)
 
 registry.define("Not", {
   doc = "Not(a): whether it is false, by component.",

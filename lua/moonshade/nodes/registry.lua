@@ -80,8 +80,8 @@ end
 function registry.define(name, help, value)
   local entry = { name = name, value = value, method = false }
   if type(value) == "function" then
-    entry.value = errors.untraced(strict(name, value))
-    entry.method = help.receiver and errors.untraced(methodOfLast(name, value, help.receiver)) or entry.value
+    entry.value = errors.entryPoint(strict(name, value))
+    entry.method = help.receiver and errors.entryPoint(methodOfLast(name, value, help.receiver)) or entry.value
   end
   registry.entries[name], registry.values[name] = setmetatable(entry, { __index = help }), value
   return value

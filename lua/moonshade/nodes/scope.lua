@@ -132,13 +132,13 @@ function scope.record(block, body, ...)
   if block then
     block.isOpen = true
   end
-  local ok, result = pcall(errors.traced, body, ...)
+  local ok, result = pcall(body, ...)
   current = previous
   if block then
     block.isOpen = false
   end
   if not ok then
-    error(result, 0)
+    error(errors.explain(result), 0)
   end
   return result
 end

@@ -143,7 +143,7 @@ function Branch:Else(body)
   return self
 end
 
-Branch.ElseIf, Branch.Else = errors.untraced(Branch.ElseIf), errors.untraced(Branch.Else)
+Branch.ElseIf, Branch.Else = errors.entryPoint(Branch.ElseIf), errors.entryPoint(Branch.Else)
 
 local If = registry.define("If", {
   doc = "If(condition, body):ElseIf(condition, body):Else(body): runs a body's statements where its condition holds.",

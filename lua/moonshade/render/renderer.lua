@@ -20,6 +20,7 @@ local job = require("moonshade.render.job")
 local kinds = require("moonshade.base.kinds")
 local matrices = require("moonshade.nodes.matrices")
 local node = require("moonshade.nodes.node")
+local originals = require("moonshade.base.originals")
 local pacing = require("moonshade.render.pacing")
 local paths = require("moonshade.base.paths")
 local polling = require("moonshade.base.polling")
@@ -173,11 +174,16 @@ function methods.readPixel(_, x, y)
   return display.readPixel(math.floor(x), math.floor(y))
 end
 
---- Writes the frame as PNG or JPEG. A relative path is from the working directory.
+--- Writes the frame as PNG or JPEG. A relative path is from the working directory. A file that was read is refused.
 ---@param path string
 function methods.save(_, path)
   paths.resolve(kinds.string.check(path, "save's path")) -- refuses what cannot be a path
+  local refusal = originals.refusal(path)
+  if refusal then
+    errors.raise("%s", refusal)
+  end
   display.save(path)
+  originals.noteWritten(path)
 end
 
 --- Copies the frame into the window, if one is open.

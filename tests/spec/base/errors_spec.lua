@@ -28,20 +28,11 @@ describe("errors", function()
     assert.equal("lost", errors.locate(nil, "lost"))
   end)
 
-  it("name the line of a tail call while traced, and stop tracing afterwards", function()
-    local run = script("local check = ...\n\nreturn check('x', 'size')")
-    assert.matches("^scene.lua:3: size must be", messageOf(errors.traced, run, kinds.number.check))
-    assert.is_nil(debug.gethook())
-    assert.matches("errors_spec.lua$", errors.origin().file)
-  end)
-
-  it("keep the script's line through library functions that are bytecode", function()
-    local run = script("local check = ...\n\nreturn check('x' .. math.rad(90), 'size')")
-    assert.matches("^scene.lua:3: size must be", messageOf(errors.traced, run, kinds.number.check))
-  end)
-
-  it("pass a traced function's arguments and results through", function()
-    assert.same({ 2, 1 }, { errors.traced(script("local a, b = ...\nreturn b, a"), 1, 2) })
+  it("name the blamed line, unless a script has been called since", function()
+    local earlier = { file = "scene.lua", line = 9 }
+    assert.matches("^scene.lua:9: size must", messageOf(errors.blaming, earlier, kinds.number.check, "x", "size"))
+    local run = script("local check = ...\n\ncheck('x', 'size')")
+    assert.matches("^scene.lua:3: size must", messageOf(errors.blaming, earlier, run, kinds.number.check))
   end)
 
   it("print each distinct warning once, with its line", function()

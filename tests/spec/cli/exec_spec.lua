@@ -138,7 +138,7 @@ describe("moonshade exec", function()
     local LOADER = "local paths = require 'moonshade.base.paths'\n"
 
     before_each(function()
-      for _, file in ipairs({ "scene/a.png", "scene/parts/a.png", "scene/parts/b.png" }) do
+      for _, file in ipairs({ "scene/a.png", "scene/parts/a.png" }) do
         folder:write(file, "")
       end
     end)
@@ -149,7 +149,7 @@ describe("moonshade exec", function()
       assert.equal("scene/parts/a.png\nscene/a.png\t/a.png\n", outputOf("scene/main.lua"))
     end)
 
-    it("also when that file's frame is lost to a tail call", function()
+    it("also in a tail call, whatever lies beside the caller", function()
       folder:write("scene/parts/init.lua", LOADER .. [[
         local parts = {}
         function parts.spelled() return paths.resolve("a.png") end
@@ -158,10 +158,10 @@ describe("moonshade exec", function()
       folder:write("scene/main.lua", LOADER .. [[
         local parts = require "parts"
         print(parts.spelled())
-        print(parts.computed("b"))
+        print(parts.computed("a"))
         print(paths.resolve(
           "a.png"))]])
-      assert.equal("scene/parts/a.png\nscene/parts/b.png\nscene/a.png\n", outputOf("scene/main.lua"))
+      assert.equal("scene/parts/a.png\nscene/parts/a.png\nscene/a.png\n", outputOf("scene/main.lua"))
     end)
   end)
 end)

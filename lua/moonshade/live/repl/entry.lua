@@ -3,11 +3,12 @@
 local locals = require("moonshade.live.locals")
 local report = require("moonshade.live.report")
 local scope = require("moonshade.live.repl.scope")
+local tailCalls = require("moonshade.base.tail_calls")
 
 local entry = { FILE = "repl" }
 
 local function compile(code)
-  return load(code .. "\n", "=" .. entry.FILE, "t", scope.environment)
+  return tailCalls.load(code .. "\n", "=" .. entry.FILE, "t", scope.environment)
 end
 
 ---@param problem string?
@@ -19,17 +20,13 @@ local function keep(closures)
   locals.collect(closures, scope.locals)
 end
 
-local function pass(...)
-  return ...
-end
-
 --- The earlier locals are declared around the body, and then joined to the variables that they were.
 ---@param body string
 ---@param code string
 ---@return function?
 ---@return string? problem
 local function enclose(body, code)
-  local names = { "__keep", "__pass" }
+  local names = { "__keep" }
   for _, name in ipairs(locals.namesIn(code)) do
     names[#names + 1] = scope.locals[name] and name or nil
   end
@@ -37,7 +34,7 @@ local function enclose(body, code)
   if not outer then
     return nil, problem
   end
-  local made = outer(keep, pass)
+  local made = outer(keep)
   for index = 1, debug.getinfo(made, "u").nups do
     local cell = scope.locals[debug.getupvalue(made, index)]
     if cell then
@@ -64,8 +61,7 @@ function entry.compile(typed, firstLine)
   local code = ("\n"):rep(firstLine - 1) .. typed
   local isExpression, asExpression = compile("return " .. code)
   if isExpression and not code:find("^%s*;") then
-    -- Not as a tail call, which would leave an error with no line.
-    return enclose("return __pass(" .. code .. "\n)", typed) or enclose("return " .. code, typed)
+    return enclose("return " .. code, typed)
   end
   local areStatements, asStatements = compile(code)
   if not areStatements then

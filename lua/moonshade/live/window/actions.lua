@@ -33,7 +33,7 @@ end
 ---@return string
 local function freePath(stem)
   local number, path = 1, stem .. "-001.png"
-  while paths.exists(path) do
+  while C.ms_file_exists(path) do
     number = number + 1
     path = ("%s-%03d.png"):format(stem, number)
   end
