@@ -4,8 +4,9 @@ local shell = require("support.shell")
 
 local C_LAYERS = "core platform gpu asset export shader program material scene light animation render overlay launcher"
 
--- native.lua raises through base/errors.lua, which therefore comes before the rest of base/.
-local LUA_LAYERS = "base/errors.lua native.lua base resources nodes effect materials scene render post loaders "
+-- native.lua raises through base/errors.lua, which therefore comes before the rest of base/, with what it uses.
+local LUA_LAYERS = "base/strings.lua base/tail_calls.lua base/errors.lua native.lua "
+  .. "base resources nodes effect materials scene render post loaders "
   .. "live export cli"
   .. " nodes.lua init.lua"
 
