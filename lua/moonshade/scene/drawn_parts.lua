@@ -54,6 +54,23 @@ function drawnParts.of(object, geometry, override)
   return parts
 end
 
+--- A quick answer for the commonest objects: true if it draws nothing but triangles, where its geometry has them.
+---@param object ms.Object
+---@param override? ms.Material
+---@return boolean
+function drawnParts.arePlain(object, override)
+  local traits, instances = rawget(object, "_traits"), rawget(object, "_instances")
+  local passes = rawget(override or instances and instances[1] or object._material, "_passes")
+  local only = passes and not passes[2] and passes[1]
+  local template = only and not rawget(object, "_listedMaterials") and rawget(only, "_template")
+  return template
+    and not (
+      traits and (traits.primitive or traits.sprite)
+      or only._states.primitive
+      or template.model.name == "Sprite"
+    )
+end
+
 --- The lists of planes that apply to an object, from the innermost group's to the renderer's.
 ---@class ms.Cuts
 ---@field planes table[]
@@ -65,7 +82,7 @@ end
 ---@param outer? ms.Cuts
 ---@return ms.Cuts?
 function drawnParts.cutsBelow(object, outer)
-  local planes = object._clippingPlanes
+  local planes = rawget(object, "_clippingPlanes")
   return planes and object.enabled and { planes = planes, isIntersection = object.clipIntersection, outer = outer }
     or outer
 end

@@ -225,8 +225,12 @@ local function searchLinesOrPoints(search, piece, part)
 end
 
 local function searchObject(search)
-  local partsByGeometry = {}
+  local isPlain, partsByGeometry = drawnParts.arePlain(search.object, search.override), nil
   pose.eachPiece(search.object, function(piece)
+    if isPlain and passesWide(search, piece) then
+      return
+    end
+    partsByGeometry = partsByGeometry or {}
     local parts = partsByGeometry[piece.geometry] or drawnParts.of(search.object, piece.geometry, search.override)
     partsByGeometry[piece.geometry] = parts
     for _, part in ipairs(parts) do
@@ -260,7 +264,11 @@ function raycast.first(scene, camera, x, y, planes)
     local cuts = pendingCuts[#pending]
     local object = table.remove(pending) --[[@as ms.Object]]
     if object.visible then
-      if object._material and object._count ~= 0 and bit.band(object._layerMask or 1, camera._layerMask or 1) ~= 0 then
+      if
+        object._material
+        and rawget(object, "_count") ~= 0
+        and bit.band(object._layerMask or 1, camera._layerMask or 1) ~= 0
+      then
         search.object, search.cuts = object, cuts
         searchObject(search)
       end
