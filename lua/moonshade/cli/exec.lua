@@ -1,6 +1,5 @@
 -- moonshade exec SCRIPT
 
-local args = require("moonshade.live.args")
 local command = require("moonshade.cli.command")
 local script = require("moonshade.live.script")
 
@@ -22,7 +21,7 @@ end
 ---@return integer status
 function exec.run(options)
   return command.attempt(options.script, function()
-    script.run(script.compile(options.script), unpack(args))
+    script.run(script.compile(options.script))
   end)
 end
 

@@ -1,6 +1,5 @@
 -- Runs what a scene script returned, a frame at a time. The window and the commands decide when.
 
-local args = require("moonshade.live.args")
 local definition = require("moonshade.live.definition")
 local frame = require("moonshade.base.frame")
 local framing = require("moonshade.live.framing")
@@ -30,7 +29,7 @@ end
 ---@return ms.App
 function app.start(source)
   frame.camera, frame.framingCamera = nil, nil
-  local returned = script.run(source, unpack(args))
+  local returned = script.run(source)
   return app.of(definition.check(returned, script.returnOrigin(source)))
 end
 

@@ -1,5 +1,6 @@
 -- Loads a user's Lua file, and the modules beside it.
 
+local args = require("moonshade.live.args")
 local disk = require("moonshade.base.disk")
 local interrupt = require("moonshade.live.interrupt")
 local loading = require("moonshade.live.loading")
@@ -115,17 +116,26 @@ function script.prepare()
   end
 end
 
+-- A Lua function takes fewer than 8,000 arguments, and a shell's pattern may well give more words.
+local MOST_ARGUMENTS = 7000
+
 --- Runs a script with its own modules: those that an earlier script required are forgotten.
 ---@param source ms.Script
 ---@return any ... what the script returned
-function script.run(source, ...)
+function script.run(source)
+  if #args > MOST_ARGUMENTS and source.text:find("...", 1, true) then
+    errors.warn("`...` has only the first %d of the %d words after --, and ms.args has all", MOST_ARGUMENTS, #args)
+  end
   script.prepare()
   for name in pairs(script.ownModules) do
     package.loaded[name] = nil
   end
   folder = paths.folderOf(source.file)
   local exposing = locals.areWanted and locals.exposing(source.text)
-  return interrupt.run(exposing and tailCalls.load(exposing, "@" .. source.file, "t") or source.chunk, ...)
+  return interrupt.run(
+    exposing and tailCalls.load(exposing, "@" .. source.file, "t") or source.chunk,
+    unpack(args, 1, math.min(#args, MOST_ARGUMENTS))
+  )
 end
 
 --- Where a mistake in the returned value is: the last unindented `return`, or else the last line of code.

@@ -25,6 +25,12 @@ describe("moonshade exec", function()
     return result.stderr
   end
 
+  it("passes on more words than a function can take", function()
+    folder:write("main.lua", "local args = require('moonshade').args print(#args, args[9000])")
+    local result = folder:run({ "sh", "-c", '"$0" exec main.lua -- $(seq 9000)', shell.launcher })
+    assert.same({ 0, "9000\t9000\n", "" }, { result.status, result.stdout, result.stderr })
+  end)
+
   it("passes on the words after --", function()
     folder:write("main.lua", "print(table.concat(require('moonshade').args, '|'), select('#', ...))")
     assert.equal("--help|two words|--|$HOME\t4\n", outputOf("main.lua", "--", "--help", "two words", "--", "$HOME"))
