@@ -165,12 +165,27 @@ local function shade(builder, slots, color, model)
   return N.vec4(slots.emissive and radiance + slots.emissive or radiance, surface.alpha)
 end
 
+--- In a shadow map only a script's parts count, for what they discard. The one light is the one that draws the map.
+local function shadeCaster(builder, slots, color)
+  local view, parts = N.positionViewDirection, builder.subject.options.lightingModel
+  if not parts then
+    return color
+  end
+  local surface = { color = color.rgb, alpha = color.a, normal = N.normalView, view = view, irradiance = N.vec3(0) }
+  local lighting = withScriptParts(lit.lambert(surface), parts, surface, slots)
+  local radiance = lighting.indirect + lighting.direct({ direction = view, color = N.vec3(1) })
+  return N.vec4(lighting.finish and lighting.finish(radiance) or radiance, color.a)
+end
+
 --- A model's `shade`. An unlit material that is given a lightingModel is lit as a matte surface of its colour.
 ---@param model? fun(surface: ms.Point, builder: ms.Builder, slots: table<string, ms.Node>): ms.Shading
 ---@param recolor? fun(builder: ms.Builder, slots: table<string, ms.Node>, color: ms.Node): ms.Node
 ---@return fun(builder: ms.Builder, slots: table<string, ms.Node>, color: ms.Node): ms.Node
 function lit.shader(model, recolor)
   return function(builder, slots, color)
+    if builder.subject.view.depthOnly then
+      return shadeCaster(builder, slots, color)
+    end
     color = recolor and recolor(builder, slots, color) or color
     if model or builder.subject.options.lightingModel then
       return shade(builder, slots, color, model or lit.lambert)
