@@ -77,12 +77,13 @@ describe("a Cocos effect", function()
   it("is read in each of the spellings that Creator takes", function()
     for _, property in ipairs({
       "{ value: 0.25, editor:{ range:[0, 1], slide:, tooltip: ?how much? } }",
-      "{ value:[25e-2], }#no space",
+      "{ value:[25e-2],, type: float }#no space, and a }% in a comment",
       "&\229\128\188.1{ value: .25, editor: { tooltip: '\209\213\201\171:[' } } # \209\213",
       "\n\t\t\t\t\t<<: [{ value: 0.25 }, { value: 1 }]\n\t\t\t\t\teditor:\n\t\t\t\t\t\ttooltip: it's [0, 1]:[",
     }) do
       assert.equal(64, redOf({ PROPERTY = property }), property)
     end
+    assert.equal(64, redOf({ END = "%}" }))
   end)
 
   it("has YAML 1.2's booleans, numbers and nulls", function()

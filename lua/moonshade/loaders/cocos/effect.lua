@@ -1,17 +1,15 @@
 -- ms.loadEffect: a Cocos Creator .effect file, with its CCEffect block of YAML and its CCProgram blocks of GLSL.
 
-local Document = require("moonshade.loaders.cocos.document")
 local Effect = require("moonshade.effect.effect")
+local blocks = require("moonshade.loaders.cocos.blocks")
 local cocosGlsl = require("moonshade.loaders.cocos.glsl")
 local cocosStates = require("moonshade.loaders.cocos.states")
 local declared = require("moonshade.effect.glsl.declared")
 local errors = require("moonshade.base.errors")
 local kinds = require("moonshade.base.kinds")
 local layout = require("moonshade.effect.layout")
-local listing = require("moonshade.resources.glsl.listing")
 local paths = require("moonshade.base.paths")
 local scan = require("moonshade.resources.glsl.scan")
-local source = require("moonshade.resources.glsl.source")
 local spelling = require("moonshade.base.spelling")
 local stage = require("moonshade.effect.glsl.stage")
 local strings = require("moonshade.base.strings")
@@ -28,7 +26,7 @@ local cocosEffect = {}
 
 local PASS_KEYS = strings.wordSet([[vert frag name properties propertyIndex embeddedMacros switch phase pass primitive
   rasterizerState depthStencilState blendState priority stage dynamicStates migrations editor]])
-local PROPERTY_KEYS = strings.wordSet("value target linear editor inspector")
+local PROPERTY_KEYS = strings.wordSet("value target linear editor inspector type")
 
 local STOCK_TEXTURES = { default = "grey", transparent = "empty" }
 
@@ -39,27 +37,6 @@ local function checkKeys(file, record, known, label)
       errors.raiseAt(file.document:find(key), "'%s' is not supported in %s%s", tostring(key), label, hint)
     end
   end
-end
-
---- The YAML, and the programs by name.
-local function readBlocks(path)
-  local text = source.fromFile(path).text
-  local before, yaml, after = ("\n" .. text):match("^(.-\n[ \t]*CCEffect%s*%%{)(.-)}%%(.*)")
-  if not before then
-    errors.raiseAt({ file = path, line = 1 }, "there is no CCEffect %%{ ... }%% block")
-  end
-  local programs = {}
-  local rest = listing.withoutComments(before:sub(2) .. listing.lineEndsOf(yaml) .. after)
-  for at, head, name in rest:gmatch("()(%f[%w_]CCProgram%s+([%w_-]+)%s*%%{)") do
-    local start = assert(tonumber(at))
-    local first = start + #head
-    local body = rest:match("^(.-)}%%", first)
-    if not body or body:find("%f[%w_]CCProgram%s") then
-      errors.raiseAt({ file = path, line = strings.lineAt(rest, start) }, "the CCProgram %s has no closing }%%", name)
-    end
-    programs[name] = { text = body, name = name, file = path, firstLine = strings.lineAt(rest, first) }
-  end
-  return Document.fromYaml(yaml, path, strings.lineAt(before, #before) - 1), programs
 end
 
 --- The stage that "program:function" names.
@@ -179,7 +156,7 @@ end
 ---@param path string resolved
 ---@return ms.Effect
 function cocosEffect.read(path)
-  local document, programs = readBlocks(path)
+  local document, programs = blocks.read(path)
   local file = { path = path, document = document, programs = programs, dialect = cocosGlsl.dialect(programs) }
   return errors.blaming(document:find("techniques"), define, file)
 end
