@@ -7,8 +7,12 @@ local registry = require("moonshade.nodes.registry")
 local types = require("moonshade.nodes.types")
 local values = require("moonshade.nodes.values")
 
-local MOD, POW, NOT = { name = "mod" }, { name = "pow" }, { name = "not" }
+local POW, NOT = { name = "pow" }, { name = "not" }
 local MAX_MULTIPLIED_POWER = 8
+local ZERO = primitives.constant("float", { 0 })
+
+-- Times this, a float becomes the next one towards zero.
+local NEARLY_ONE = primitives.constant("float", { 1 - 2 ^ -24 })
 
 ---@return any
 local function refuse(verb, first, second)
@@ -67,11 +71,25 @@ local function arithmetic(symbol, verb)
   end
 end
 
+local function builtin(name, type, ...)
+  return primitives.call(type, { name = name }, { ... })
+end
+
+--- Drivers may divide by multiplying with a reciprocal, which can leave GLSL's mod a whole y too high or too low:
+--- mod(41, 41) is 41. This puts it back in the range, where it also stays when x is too large to have a remainder.
+local function flooredRemainder(x, y)
+  local type, sign, size = x.type, builtin("sign", y.type, y), builtin("abs", y.type, y)
+  local zero = values.convert(ZERO, y.type, "%")
+  local rough = builtin("mod", type, x, y) * sign
+  local excess = builtin("step", type, size, rough) + builtin("min", type, builtin("sign", type, rough), zero)
+  return builtin("clamp", type, rough - excess * size, zero, size * NEARLY_ONE) * sign
+end
+
 local function modulo(a, b)
   local left, right, size, base = meet("take the remainder of", a, b, numericBase(a, b))
   checkDivisor(b, base)
   if base == "float" then
-    return primitives.call(types.vector(base, size), MOD, { values.splat(left, size), right })
+    return flooredRemainder(values.splat(left, size), right)
   elseif base == "int" then
     return left - left / right * right -- GLSL leaves % of a negative int to the driver
   end

@@ -1,6 +1,7 @@
 local N = require("moonshade.nodes")
 local bit = require("bit")
 local graph = require("support.graph")
+local ms = require("moonshade")
 local stage = require("support.stage")
 
 local function sign(x)
@@ -235,6 +236,35 @@ describe("node operators", function()
       end
     end
     graph.expect(cases)
+  end)
+
+  it("keep a float's remainder in its range, however a driver's division rounds", function()
+    local x, y = N.uniform({ 0, 0, 0 }), N.uniform(0)
+    local target = ms.RenderTarget { width = 1, height = 1, format = "rgba32f" }
+    for _, slip in ipairs({ "1.0", "0.9999998", "1.0000002" }) do
+      local material = ms.BasicMaterial { outputNode = N.vec4(x % y, 1) }
+      function material.onBeforeCompile(shader)
+        local sloppy = ("\n#define mod(x, y) ((x) - (y) * floor((x) * (%s / (y))))\n"):format(slip)
+        shader.fragment = shader.fragment:gsub("\n", sloppy, 1)
+      end
+      local row = stage.row({ material })
+      local function remainders(dividends, divisor)
+        x.value, y.value = dividends, divisor
+        ms.renderer:render(row.scene, row.camera, target)
+        return target:read()
+      end
+      for _, divisor in ipairs({ 41, -47, 0.75, 3 }) do
+        stage.near({ 0, 0, 0 }, remainders({ divisor, -3 * divisor, 1000 * divisor }, divisor), 0)
+        stage.near({ 100 % divisor, -100 % divisor, 0 }, remainders({ 100, -100, 0 }, divisor), 0)
+        local edges = remainders({ -1e-9, 1e-9, 3e30 }, divisor)
+        for i = 1, 3 do
+          assert(edges[i] / divisor >= 0 and edges[i] / divisor < 1, edges[i])
+        end
+      end
+    end
+    local folded = stage.evaluate(N.vec4(N.float(41) % 41, N.float(-1e-9) % 1, N.float(-7) % 3, N.float(7) % -3))
+    stage.near({ 0, 0, 2, -2 }, folded, 0)
+    stage.near({ 2 ^ -30, 0, 0 }, stage.evaluate(N.vec4(N.uniform({ 2 ^ -30, 41, 82 }) % 41, 1)), 0)
   end)
 
   it("compare and combine, by component too", function()
