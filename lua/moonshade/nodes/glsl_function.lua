@@ -7,6 +7,7 @@ local errors = require("moonshade.base.errors")
 local interface = require("moonshade.nodes.interface")
 local kinds = require("moonshade.base.kinds")
 local listing = require("moonshade.resources.glsl.listing")
+local loops = require("moonshade.resources.glsl.loops")
 local node = require("moonshade.nodes.node")
 local primitives = require("moonshade.nodes.primitives")
 local registry = require("moonshade.nodes.registry")
@@ -117,7 +118,9 @@ local function parse(from, used)
     self.takesDerivatives = self.takesDerivatives or DERIVATIVES[self.names[word] or word] or false
     return dot == "" and self.names[word] or nil
   end)
-  own.code = zeroing.part(own.code, codesOf(used, {}, {}))
+  local zeroed, tokens = zeroing.part(own.code, codesOf(used, {}, {}))
+  loops.check(tokens, own.places)
+  own.code = zeroed
   self.declaration = { text = own.code, needs = {} }
   for i, other in ipairs(used) do
     self.declaration.needs[i] = other.declaration

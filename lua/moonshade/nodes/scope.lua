@@ -12,6 +12,7 @@ local scope = {}
 ---@field isOpen boolean while it is being recorded
 ---@field builder? ms.Builder the last one to lower it
 ---@field isLoop? boolean
+---@field breaks? boolean whether that loop has a Break
 ---@field mergedInto? ms.Block set once a call's statements have become its caller's
 
 --- One call of an Fn, and what it has done beyond its own block.

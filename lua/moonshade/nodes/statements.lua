@@ -6,6 +6,7 @@ local node = require("moonshade.nodes.node")
 local primitives = require("moonshade.nodes.primitives")
 local registry = require("moonshade.nodes.registry")
 local scope = require("moonshade.nodes.scope")
+local turns = require("moonshade.resources.turns")
 local values = require("moonshade.nodes.values")
 local variables = require("moonshade.nodes.variables")
 local C = require("moonshade.native").C
@@ -33,17 +34,35 @@ local function setUndecided(builder, chain, value)
   C.ms_shader_store(builder.shader, builder.locals[chain], 0, nil, builder:lower(value))
 end
 
+--- Counts the turns of the loops that the present stage has so far.
+---@return number
+local function addTurns(builder, count)
+  local key = "turns of " .. builder.stage
+  builder.shared[key] = (builder.shared[key] or 0) + count
+  return builder.shared[key]
+end
+
+--- Lowers a block, and gives the turns of its loops without counting them.
+local function turnsOf(builder, block)
+  local before = addTurns(builder, 0)
+  builder:lowerBlock(block)
+  local own = addTurns(builder, 0) - before
+  addTurns(builder, -own)
+  return own
+end
+
 local function lowerIf(builder, statement)
   C.ms_shader_if(builder.shader, builder:lower(statement.condition))
-  builder:lowerBlock(statement.whenTrue)
+  local most = turnsOf(builder, statement.whenTrue)
   if statement.whenFalse then
     C.ms_shader_else(builder.shader)
-    builder:lowerBlock(statement.whenFalse)
+    most = math.max(most, turnsOf(builder, statement.whenFalse))
   elseif statement.endsRunOf then
     C.ms_shader_else(builder.shader)
     setUndecided(builder, statement.endsRunOf, TRUE)
   end
   C.ms_shader_end(builder.shader)
+  addTurns(builder, most)
 end
 
 local function lowerLongChain(builder, chain)
@@ -160,9 +179,13 @@ local function lowerLoop(builder, statement)
   local from, below = builder:lower(statement.from), builder:lower(statement.below)
   local outer = builder.locals[statement.counter]
   builder.locals[statement.counter] = C.ms_shader_loop(builder.shader, from, below)
-  builder:lowerBlock(statement.body)
+  local inner = turnsOf(builder, statement.body)
   C.ms_shader_end(builder.shader)
   builder.locals[statement.counter] = outer
+  local count = not statement.body.breaks and statement.count
+  if turns.areTooMany(addTurns(builder, count and turns.ofLoop(count, inner) or inner)) and count then
+    turns.warn(statement._origin)
+  end
 end
 
 registry.define("Loop", {
@@ -175,6 +198,8 @@ registry.define("Loop", {
   end
   local statement = { lower = lowerLoop }
   statement.from, statement.below = values.whole(from, "Loop's start"), values.whole(below, "Loop's count")
+  local first, bound = primitives.componentsOf(statement.from), primitives.componentsOf(statement.below)
+  statement.count, statement._origin = first and bound and bound[1] - first[1], errors.origin()
   local block = scope.block()
   block.isLoop, statement.counter = true, scope.adopt(node.new("int", variables.lowerLocal), block)
   statement.body = recordBody(block, body, "Loop's body", statement.counter)
@@ -199,7 +224,9 @@ local function defineJump(name, doc, emit)
     doc = ("%s(): %s"):format(name, doc),
     example = ("N.Fn(function() N.Loop(4, function() N.%s() end); return 1 end)()"):format(name),
   }, function()
-    scope.affect(enclosingLoop(name).depth)
+    local loop = enclosingLoop(name)
+    loop.breaks = loop.breaks or name == "Break"
+    scope.affect(loop.depth)
     scope.append(name, { lower = lower })
   end)
 end

@@ -3,6 +3,7 @@
 local assemble = require("moonshade.effect.glsl.assemble")
 local errors = require("moonshade.base.errors")
 local feeds = require("moonshade.effect.glsl.feeds")
+local loops = require("moonshade.resources.glsl.loops")
 local programs = require("moonshade.effect.programs")
 local source = require("moonshade.resources.glsl.source")
 local stage = require("moonshade.effect.glsl.stage")
@@ -54,8 +55,11 @@ function compiler.compile(subject, template, structure, request)
   if subject.view.depthOnly then
     subject.view.depthOnly({ subject = subject, states = states, stages = stages })
   end
-  local texts, places = assemble.program(shader, subject, structure.defines)
-  texts = zeroing.program(texts)
+  local assembled, places = assemble.program(shader, subject, structure.defines)
+  local texts, tokens = zeroing.program(assembled)
+  for _, kind in ipairs(KINDS) do
+    loops.check(tokens[kind], places[kind])
+  end
   texts = subject.view.tiled and require("moonshade.effect.glsl.tiled").edit(texts) or texts
   local program = programs.obtain(texts, 0, request, function(kind)
     return places[kind]
