@@ -10,8 +10,6 @@
 
 enum { CHUNK_WORDS = 16384 }; // uploads go through this much memory, however large the geometry
 
-uint64_t gpu_geometry_version;
-
 static gpu_arena *new_arena(const ms_geometry_data *data) {
   static const gpu_buffer_desc DESC = {"a geometry", GPU_BUFFER_VERTICES};
   gpu_arena *arena = memory_zeroed(1, sizeof *arena);
@@ -111,7 +109,7 @@ static ms_bounds bounds_of(const float *positions, size_t count) {
 }
 
 void ms_geometry_dispose(ms_geometry *geometry) {
-  gpu_geometry_version++;
+  changes_note(&content_changes, &geometry->watchers);
   if (geometry->source) {
     RESOURCE_ASSIGN(geometry->source, NULL);
     geometry->arena = NULL;
@@ -133,6 +131,7 @@ ms_geometry *ms_geometry_new(void) {
 }
 
 bool ms_geometry_upload(ms_geometry *geometry, const ms_geometry_data *data) {
+  static uint32_t uploads;
   if (!gpu_start()) {
     return false;
   }
@@ -143,6 +142,7 @@ bool ms_geometry_upload(ms_geometry *geometry, const ms_geometry_data *data) {
       .vertex_count = data->vertex_count,
       .index_count = data->indices ? data->index_count : data->vertex_count,
       .layout = data->layout,
+      .serial = ++uploads,
   };
   if (!take(&arena->vertices, fresh.vertex_count, &fresh.first_vertex)) {
     return false;
@@ -163,6 +163,7 @@ bool ms_geometry_upload(ms_geometry *geometry, const ms_geometry_data *data) {
 void ms_geometry_share(ms_geometry *geometry, ms_geometry *source) {
   ms_geometry shared = *source;
   shared.resource = geometry->resource;
+  shared.watchers = 0;
   shared.source = resource_retain(source->source ? source->source : source);
   ms_geometry_dispose(geometry);
   *geometry = shared;

@@ -1,6 +1,7 @@
 // Geometries of one layout share a vertex and an index buffer, so that one call can draw many of them.
 #pragma once
 
+#include "core/changes.h"
 #include "core/ranges.h"
 #include "core/resource.h"
 #include "gpu/draw.h"
@@ -18,9 +19,6 @@ typedef struct gpu_arena {
   uint8_t attribute_sizes[MS_VERTEX_LOCATION_COUNT];
 } gpu_arena;
 
-// Grows whenever any geometry's contents change.
-extern uint64_t gpu_geometry_version;
-
 struct ms_geometry {
   resource resource;
   gpu_arena *arena;    // NULL once disposed
@@ -28,4 +26,6 @@ struct ms_geometry {
   ms_bounds bounds;
   uint32_t first_vertex, vertex_count, first_index, index_count;
   uint16_t layout;
+  watcher_set watchers;
+  uint32_t serial; // of its contents: no others have had it
 };

@@ -5,6 +5,8 @@
 
 enum {
   STEPS_AN_OCTAVE = 4,
+  STEPS_ACROSS = 16, // the box around the casters is from this many to twice as many steps wide
+  STEPS_ALONG = 4,
   MAX_HALVINGS = 24,
   CASCADE_RATIO = 3, // each is at least this much finer than the next
 };
@@ -55,7 +57,7 @@ static box with_casters(const fitting *self, box area) {
 
 // A square around the area, on a grid of texels that is fixed in the world.
 static box steadied(const fitting *self, box area) {
-  double side = exp2(ceil(log2(side_of(area) * map_guard(self->shadow)) * STEPS_AN_OCTAVE) / STEPS_AN_OCTAVE);
+  double side = step_up(side_of(area) * map_guard(self->shadow), STEPS_AN_OCTAVE);
   double texel = side / self->shadow->map_size;
   vector shift = frame_direction_in(&self->space, self->space.origin);
   vector middle = vector_add(vector_scale(vector_add(area.low, area.high), 0.5), shift);
@@ -115,8 +117,26 @@ static void add_cascade(ms_light_set *set, lamp *light, const fitting *self, box
   map_add(set, light, map);
 }
 
+static void widen_to_steps(double *low, double *high, double step, double shift) {
+  if (step > 0) {
+    *low = floor((*low + shift) / step) * step - shift;
+    *high = ceil((*high + shift) / step) * step - shift;
+  }
+}
+
+// Widens a box to a grid that is fixed in the world. Its depth costs no sharpness, so that takes longer steps.
+static box stepped(box area, const frame *space) {
+  vector shift = frame_direction_in(space, space->origin);
+  double across = step_down(side_of(area) / STEPS_ACROSS, 1);
+  double along = step_down(fmax(side_of(area), area.high.z - area.low.z) / STEPS_ALONG, 1);
+  widen_to_steps(&area.low.x, &area.high.x, across, shift.x);
+  widen_to_steps(&area.low.y, &area.high.y, across, shift.y);
+  widen_to_steps(&area.low.z, &area.high.z, along, shift.z);
+  return area;
+}
+
 // A depth that no object in view is nearer than.
-static double nearest_depth(const ms_light_set *set, box seen) {
+static double nearest_depth(ms_light_set *set, box seen) {
   const view_lens *view = &set->view;
   double depth = fmax(-seen.high.z, view->near);
   if (view->is_orthographic) {
@@ -124,16 +144,16 @@ static double nearest_depth(const ms_light_set *set, box seen) {
   }
   // The ground passes under the camera at a depth of 0, but is never nearer than its distance allows.
   vector corner = {(1 + fabs(view->offset[0])) / view->scale[0], (1 + fabs(view->offset[1])) / view->scale[1], 1};
-  return fmax(depth, solids_distance(set, view->frame.origin, false) / vector_length(corner));
+  return fmax(depth, step_down(solids_distance(&set->solids, view->frame.origin, false) / vector_length(corner), 1));
 }
 
 void cascades_place(ms_light_set *set, lamp *light) {
   fitting self = {&set->view, &light->light->settings.shadow, .space = map_frame(light->position, light->axis)};
-  self.casters = solids_box(set, &self.space, true);
+  self.casters = stepped(solids_box(&set->solids, &self.space, true), &self.space);
   if (self.casters.low.z > self.casters.high.z) {
     return;
   }
-  box seen = solids_box(set, &set->view.frame, false);
+  box seen = stepped(solids_box(&set->solids, &set->view.frame, false), &set->view.frame);
   self.nearest = nearest_depth(set, seen);
   const ms_shadow_camera *given = &self.shadow->camera;
   bool is_fitted = isnan(given->left) && isnan(given->right) && isnan(given->bottom) && isnan(given->top);

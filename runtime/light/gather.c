@@ -5,12 +5,11 @@
 static void destroy(void *self) {
   ms_light_set *set = self;
   ARRAY_FREE(set->lights);
-  ARRAY_FREE(set->objects);
   ARRAY_FREE(set->serials);
   ARRAY_FREE(set->lamps);
   ARRAY_FREE(set->grid.spans);
   ARRAY_FREE(set->grid.counts);
-  ARRAY_FREE(set->solids);
+  solids_free(&set->solids);
   ARRAY_FREE(set->maps);
   free(set);
 }
@@ -26,7 +25,6 @@ const ms_light_findings *ms_light_set_findings(const ms_light_set *set) {
 static void note(ms_light_set *set, ms_object *object) {
   ms_light *light = light_of(object);
   if (!light) {
-    ARRAY_PUSH(set->objects, object);
     set->findings.caster_count += (object->flags & MS_OBJECT_CASTS_SHADOW) != 0;
     return;
   }
@@ -36,23 +34,13 @@ static void note(ms_light_set *set, ms_object *object) {
   }
 }
 
-static void list_visible(ms_light_set *set, ms_object *root) {
+static void list_visible(ms_light_set *set, const ms_object *root) {
   set->root = root;
-  set->version = scene_structure_version;
-  set->lights.count = set->objects.count = set->serials.count = set->findings.caster_count = 0;
-  for (ms_object *object = root; object;) {
-    bool is_visible = !(object->flags & MS_OBJECT_HIDDEN);
-    if (is_visible) {
-      note(set, object);
-    }
-    if (is_visible && object->first_child) {
-      object = object->first_child;
-      continue;
-    }
-    while (object != root && !object->next) {
-      object = object->parent;
-    }
-    object = object == root ? NULL : object->next;
+  set->version = set->outline->version;
+  set->lights.count = set->serials.count = set->findings.caster_count = 0;
+  set->solids.is_filled = false;
+  for (size_t i = 0; i < set->outline->entries.count; i++) {
+    note(set, set->outline->entries.items[i].object);
   }
 }
 
@@ -152,7 +140,8 @@ static void add_light(ms_light_set *set, const ms_light *light) {
 }
 
 bool ms_light_set_gather(ms_light_set *set, const ms_light_view *view) {
-  if (set->root != view->root || set->version != scene_structure_version) {
+  set->outline = outline_of(view->root, false);
+  if (set->root != view->root || set->version != set->outline->version) {
     list_visible(set, view->root);
   }
   set->view = lens_of(view);

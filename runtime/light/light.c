@@ -7,7 +7,7 @@ static ARRAY(ms_light *) by_object_id;
 static void destroy(void *self) {
   ms_light *light = self;
   by_object_id.items[light->object->id] = NULL;
-  scene_structure_version++;
+  object_note_structure(light->object);
   resource_release(light->object);
   resource_release(light->target);
   free(light);
@@ -20,7 +20,7 @@ ms_light *ms_light_new(ms_object *object) {
     ARRAY_PUSH(by_object_id, NULL);
   }
   by_object_id.items[object->id] = light;
-  scene_structure_version++;
+  object_note_structure(object);
   return light;
 }
 

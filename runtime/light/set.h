@@ -3,7 +3,7 @@
 
 #include "core/memory.h"
 #include "light/light.h"
-#include "light/space.h"
+#include "light/solids.h"
 
 enum { MAX_CASCADES = 4, CUBE_SIDES = 6 };
 
@@ -28,13 +28,6 @@ typedef struct shadow_map {
   bool ends_at_far;    // what lies beyond the far plane is lit
   int32_t viewport[4]; // in the atlas; it has no size if nothing casts into it
 } shadow_map;
-
-// An object's bounds in the world.
-typedef struct solid {
-  vector center, half_axes[3];
-  double margin; // how far beyond them a shader may move it
-  bool casts, is_unbounded;
-} solid;
 
 // A perspective or orthographic projection: x and y on the screen are scale * xy / divisor + offset, from -1 to 1.
 typedef struct view_lens {
@@ -74,9 +67,9 @@ struct ms_light_set {
   resource resource;
   // What is visible under the root, kept until a hierarchy changes.
   const ms_object *root;
+  const outline *outline; // valid from gathering until a script runs
   uint64_t version;
   ARRAY(ms_light *) lights;
-  ARRAY(ms_object *) objects;
   ARRAY(int32_t) serials;
 
   view_lens view;
@@ -84,7 +77,7 @@ struct ms_light_set {
   light_header header;
   ARRAY(lamp) lamps;
   cell_grid grid;
-  ARRAY(solid) solids;
+  solids solids;
   ARRAY(shadow_map) maps;
   ms_light_findings findings;
 };

@@ -16,7 +16,8 @@ static void add_pyramid(ms_light_set *set, lamp *light, vector z, double slope, 
   frame space = map_frame(light->position, z);
   slope *= map_guard(shadow);
   bool ends_at_far = isinf(light->range) && !isnan(shadow->camera.far);
-  double far = ends_at_far ? shadow->camera.far : fmin(-solids_box(set, &space, true).low.z * 1.05, light->range);
+  double far = ends_at_far ? shadow->camera.far
+                           : fmin(step_up(-solids_box(&set->solids, &space, true).low.z * 1.05, 2), light->range);
   far = fmax(far, 0);
   double near =
       given_or(shadow->camera.near, fmax(fmin(fmin(nearest / 2, far / 8), FARTHEST_NEAR), far / DEEPEST_RATIO));
@@ -34,7 +35,7 @@ static void place_pyramids(ms_light_set *set, lamp *light) {
   // Each looks along its -z: towards +x, -x, +y, -y, +z and -z.
   static const vector SIDES[CUBE_SIDES] = {{-1, 0, 0}, {1, 0, 0}, {0, -1, 0}, {0, 1, 0}, {0, 0, -1}, {0, 0, 1}};
   const ms_light_settings *settings = &light->light->settings;
-  double nearest = solids_distance(set, light->position, true);
+  double nearest = step_down(solids_distance(&set->solids, light->position, true), 1);
   if (settings->kind == MS_LIGHT_SPOT && settings->angle <= WIDEST_CONE) {
     add_pyramid(set, light, light->axis, tan(fmax(settings->angle, NARROWEST_CONE)), nearest);
     return;
@@ -91,7 +92,7 @@ bool ms_light_set_place_shadows(ms_light_set *set, bool points_cast, int32_t max
       continue;
     }
     if (count == 0) {
-      solids_survey(set, points_cast);
+      solids_survey(&set->solids, set->outline, set->layers, points_cast);
     }
     if (!place(set, light, ++count)) {
       set->findings.culprit = light->light->object->id;

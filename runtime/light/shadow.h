@@ -3,18 +3,6 @@
 
 #include "light/set.h"
 
-// Empty when `low` is above `high`.
-typedef struct box {
-  vector low, high;
-} box;
-
-// Fills the set's solids.
-void solids_survey(ms_light_set *set, bool points_cast);
-// Around the solids, or only the casters, in a frame's coordinates.
-box solids_box(const ms_light_set *set, const frame *space, bool only_casters);
-// No more than the distance to the nearest solid; or to the nearest caster, of those that the point is not inside of.
-double solids_distance(const ms_light_set *set, vector point, bool only_casters);
-
 // Adds the maps of a directional light.
 void cascades_place(ms_light_set *set, lamp *light);
 
@@ -32,13 +20,11 @@ static inline double given_or(double given, double fitted) {
   return isnan(given) ? fitted : given;
 }
 
-static inline void box_include(box *self, vector center, vector reach) {
-  vector low = vector_subtract(center, reach);
-  vector high = vector_add(center, reach);
-  self->low = (vector){fmin(self->low.x, low.x), fmin(self->low.y, low.y), fmin(self->low.z, low.z)};
-  self->high = (vector){fmax(self->high.x, high.x), fmax(self->high.y, high.y), fmax(self->high.z, high.z)};
+// What is fitted goes in steps, so that a few things that move leave a map where it is, and it can be kept.
+static inline double step_down(double length, double steps_an_octave) {
+  return length > 0 ? exp2(floor(log2(length) * steps_an_octave) / steps_an_octave) : 0;
 }
 
-static inline box box_empty(void) {
-  return (box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+static inline double step_up(double length, double steps_an_octave) {
+  return length > 0 ? exp2(ceil(log2(length) * steps_an_octave) / steps_an_octave) : 0;
 }

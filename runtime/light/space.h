@@ -59,3 +59,32 @@ static inline vector frame_point_out(const frame *self, vector point) {
   vector across = vector_add(vector_scale(self->x, point.x), vector_scale(self->y, point.y));
   return vector_add(self->origin, vector_add(across, vector_scale(self->z, point.z)));
 }
+
+// Unlike fmin and fmax, these are one instruction.
+static inline double lesser(double a, double b) {
+  return b < a ? b : a;
+}
+
+static inline double greater(double a, double b) {
+  return b > a ? b : a;
+}
+
+// Empty when `low` is above `high`.
+typedef struct box {
+  vector low, high;
+} box;
+
+static inline box box_empty(void) {
+  return (box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+}
+
+static inline void box_unite(box *self, box other) {
+  self->low =
+      (vector){lesser(self->low.x, other.low.x), lesser(self->low.y, other.low.y), lesser(self->low.z, other.low.z)};
+  self->high = (vector){greater(self->high.x, other.high.x), greater(self->high.y, other.high.y),
+                        greater(self->high.z, other.high.z)};
+}
+
+static inline void box_include(box *self, vector center, vector reach) {
+  box_unite(self, (box){vector_subtract(center, reach), vector_add(center, reach)});
+}

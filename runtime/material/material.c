@@ -9,7 +9,6 @@
 enum { KEPT_BINDINGS = 8, RECENT_FRAMES = 8 };
 
 uint32_t material_frame;
-uint64_t material_bindings_version;
 
 static void release_variant(binding *self) {
   if (self->variant) {
@@ -56,7 +55,7 @@ static void hold_program(ms_material *material, ms_program *program) {
 }
 
 static void note_new_bindings(ms_material *material) {
-  material_bindings_version++;
+  material_note_change(material);
   // Only a trim evicts, so a program that is let go and taken up again here is safe in between.
   while (material->programs.count > 0) {
     program_end_use(material->programs.items[--material->programs.count]);
@@ -114,7 +113,7 @@ ms_pass *ms_material_add_pass(ms_material *material, ms_material *parent) {
   RESOURCE_ASSIGN(material->parent, parent);
   ARRAY_PUSH(material->passes, pass);
   pass->motion.kind = material->motion = MS_MOTION_UNKNOWN;
-  material_bindings_version++;
+  material_note_change(material);
   return pass;
 }
 
@@ -170,7 +169,7 @@ binding *pass_binding_for(ms_pass *pass, ms_selector selector) {
       return &pass->bindings.items[i];
     }
   }
-  material_bindings_version++;
+  material_note_change(pass->material);
   ARRAY_PUSH(pass->bindings, (binding){.selector = selector, .outdated = true});
   return &pass->bindings.items[pass->bindings.count - 1];
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/changes.h"
 #include "material/variant.h"
 
 // What a pass draws with under one selector.
@@ -38,6 +39,7 @@ struct ms_pass {
 struct ms_material {
   resource resource;
   ms_motion_kind motion; // the most of its passes'
+  watcher_set watchers;  // who hear when a pass gains, loses or moves a binding, or changes its motion
   uint64_t visit;        // the last list that asked for it
   ARRAY(ms_pass *) passes;
   ARRAY(ms_program *) programs; // those of its bindings, each once
@@ -48,8 +50,17 @@ struct ms_material {
 
 // Counts the renders that scripts ask for, so that bindings can tell how long they have gone unused.
 extern uint32_t material_frame;
-// Grows whenever any pass gains, loses or moves a binding.
-extern uint64_t material_bindings_version;
+
+static inline void material_watch(ms_material *material, watcher_set watcher) {
+  material->watchers |= watcher;
+  if (material->parent) {
+    material->parent->watchers |= watcher;
+  }
+}
+
+static inline void material_note_change(ms_material *material) {
+  changes_note(&content_changes, &material->watchers);
+}
 
 // Adds an outdated binding if there is none, which moves the pass's other bindings.
 binding *pass_binding_for(ms_pass *pass, ms_selector selector);

@@ -15,7 +15,9 @@ static void sum_up(ms_material *material) {
 
 void ms_pass_set_motion(ms_pass *pass, const ms_motion *motion) {
   // A list that has culled by the old one must not be kept.
-  material_bindings_version += pass->motion.kind != motion->kind;
+  if (pass->motion.kind != motion->kind) {
+    material_note_change(pass->material);
+  }
   pass->motion = *motion;
   sum_up(pass->material);
 }

@@ -14,6 +14,7 @@ _Static_assert(sizeof(draw_kind) == 32, "draw_kind must have no padding");
 typedef struct collector {
   ms_draw_list *list;
   const ms_view *view;
+  watcher_set watcher; // for the geometries and materials that it reads
   // What is in hand: an object, or one member of a batch.
   draw_item item;
   const ms_geometry *geometry;
@@ -215,7 +216,9 @@ static void add_part(const collector *self, const ms_part *part, const ms_materi
 }
 
 static inline ms_material *material_of(const collector *self, const ms_part *part) {
-  return self->view->override_material ? self->view->override_material : part->material;
+  ms_material *material = self->view->override_material ? self->view->override_material : part->material;
+  material_watch(material, self->watcher);
+  return material;
 }
 
 static bool is_disposed(const ms_material *material) {
@@ -293,6 +296,7 @@ static bool add_members(collector *self, const object_detail *detail) {
     if (!self->geometry) {
       continue;
     }
+    detail->members.items[i]->watchers |= self->watcher;
     placed_sphere sphere = detail_member_sphere(detail, i);
     self->item.data = detail->matrices->address + i * MS_MEMBER_ROWS;
     self->flags = sphere.mirrored != self->item.object->mirrored ? DRAW_MIRRORED : 0;
@@ -357,6 +361,9 @@ static bool add_object(collector *self, const outline_entry *entry) {
   self->flags = object->mirrored ? DRAW_MIRRORED : 0;
   self->hands = NULL;
   self->model = NULL;
+  if (object->geometry) {
+    object->geometry->watchers |= self->watcher;
+  }
   if (object->detail) {
     return add_detailed(self, object);
   }
@@ -386,17 +393,17 @@ INLINE bool add_entry(collector *self, const outline_entry *entry) {
 }
 
 bool list_collect_entry(ms_draw_list *list, const ms_view *view, size_t index) {
-  collector self = {.list = list, .view = view};
-  const outline_entry *entry = &list->outline.entries.items[index];
+  collector self = {.list = list, .view = view, .watcher = outline_watcher(list->outline)};
+  const outline_entry *entry = &list->outline->entries.items[index];
   transform_update(&entry->object, 1);
   return add_entry(&self, entry);
 }
 
 // A block at a time is moved and then culled, while it is in the cache and the next is on its way there.
 WIDE bool list_collect(ms_draw_list *list, const ms_view *view) {
-  collector self = {.list = list, .view = view};
-  const outline_entry *entries = list->outline.entries.items;
-  size_t total = list->outline.entries.count;
+  collector self = {.list = list, .view = view, .watcher = outline_watcher(list->outline)};
+  const outline_entry *entries = list->outline->entries.items;
+  size_t total = list->outline->entries.count;
   ms_object_world(view->root);
   for (size_t first = 0; first < total; first += TRANSFORM_BLOCK) {
     size_t count = total - first < TRANSFORM_BLOCK ? total - first : TRANSFORM_BLOCK;

@@ -4,14 +4,12 @@
 
 static void destroy(void *self) {
   ms_draw_list *list = self;
-  ARRAY_FREE(list->outline.entries);
   ARRAY_FREE(list->items);
   ARRAY_FREE(list->groups);
   ARRAY_FREE(list->order);
   ARRAY_FREE(list->misses);
   ARRAY_FREE(list->variants);
   ARRAY_FREE(list->waiting);
-  ARRAY_FREE(list->outline.marks);
   ARRAY_FREE(list->commands);
   ARRAY_FREE(list->sources);
   ARRAY_FREE(list->first_items);
@@ -47,13 +45,13 @@ static bool collect_anew(ms_draw_list *list, const ms_view *view) {
   list->is_sorted = false;
   list->basis.root = NULL;
   map_clear(&list->group_indices);
-  outline_update(&list->outline, view->root, view->finds_everything);
   return list_collect(list, view);
 }
 
 bool ms_draw_list_prepare(ms_draw_list *list, const ms_view *view) {
   begin_visit(list);
   touches_stamp();
+  list->outline = outline_of(view->root, view->finds_everything);
   camera_prepare(view, &list->frustum);
   list->is_revised = list_revise(list, view);
   if (!list->is_revised && !collect_anew(list, view)) {

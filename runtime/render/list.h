@@ -5,7 +5,7 @@
 #include "gpu/geometry.h"
 #include "material/material.h"
 #include "render/camera.h"
-#include "render/outline.h"
+#include "scene/outline.h"
 
 typedef enum draw_queue {
   QUEUE_FREE,        // opaque: any order gives the same picture
@@ -63,7 +63,7 @@ typedef struct list_basis {
   frustum frustum;
   const ms_object *root; // NULL if the list cannot be revised
   const ms_material *override_material;
-  uint64_t structure_version, bindings_version, geometry_version;
+  uint64_t structure_version, content_version;
   uint32_t selector, layers;
   uint8_t required_flags;
   bool finds_everything, camera_relative;
@@ -71,7 +71,7 @@ typedef struct list_basis {
 
 struct ms_draw_list {
   resource resource;
-  outline outline;
+  const outline *outline; // its root's, while it is being prepared
   frustum frustum;
   uint64_t visit;
   ARRAY(draw_item) items;
@@ -83,7 +83,7 @@ struct ms_draw_list {
   ARRAY(ms_miss) misses;
   ARRAY(uint32_t) variants;
   ARRAY(draw_group) waiting; // each with the first object that met it
-  uint32_t last_submitted;   // the low bits of scene_structure_version then; 0 before the first time
+  uint32_t last_submitted;   // object_births then; 0 before the first time
   ms_findings findings;
 
   // For revising it.

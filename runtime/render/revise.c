@@ -6,18 +6,14 @@
 
 #include <string.h>
 
-// A shorter outline is collected in about the time that it takes to check it.
-enum { SHORTEST_REVISED = 64 };
-
 static list_basis basis_of(const ms_draw_list *list, const ms_view *view) {
   list_basis basis;
   memset(&basis, 0, sizeof basis);
   memcpy(&basis.frustum, &list->frustum, sizeof basis.frustum);
   basis.root = view->root;
   basis.override_material = view->override_material;
-  basis.structure_version = scene_structure_version;
-  basis.bindings_version = material_bindings_version;
-  basis.geometry_version = gpu_geometry_version;
+  basis.structure_version = list->outline->version;
+  basis.content_version = outline_content_version(list->outline);
   basis.selector = view->selector;
   basis.layers = view->layers;
   basis.required_flags = view->required_flags;
@@ -33,29 +29,15 @@ void list_note_basis(ms_draw_list *list, const ms_view *view) {
   list->stamp = scene_clock;
 }
 
-static bool is_suspect(const ms_draw_list *list, outline_mark mark) {
-  return mark.has_detail || is_later(touch_stamps[mark.block], list->stamp);
-}
-
-static size_t count_suspects(const ms_draw_list *list) {
-  size_t count = 0;
-  if (is_later(last_touch, list->stamp) || list->outline.has_details) {
-    for (size_t i = 0; i < list->outline.marks.count; i++) {
-      count += is_suspect(list, list->outline.marks.items[i]);
-    }
-  }
-  return count;
-}
-
 // Items are in the order of their entries.
 static void find_first_items(ms_draw_list *list) {
-  size_t total = list->outline.entries.count;
+  size_t total = list->outline->entries.count;
   ARRAY_RESERVE(list->first_items, total + 1);
   list->first_items.count = total + 1;
   uint32_t item = 0;
   for (size_t i = 0; i <= total; i++) {
     list->first_items.items[i] = item;
-    while (item < list->items.count && list->items.items[item].object == list->outline.entries.items[i].object) {
+    while (item < list->items.count && list->items.items[item].object == list->outline->entries.items[i].object) {
       item++;
     }
   }
@@ -83,29 +65,14 @@ static bool revise_entry(ms_draw_list *list, const ms_view *view, size_t index) 
   return true;
 }
 
-static bool has_moved(const ms_draw_list *list, const ms_object *object) {
-  return object->transform.changed || is_later(object->world_version, list->stamp);
-}
-
 static bool revise_entries(ms_draw_list *list, const ms_view *view) {
   if (list->first_items.count == 0) {
     find_first_items(list);
   }
-  const outline *shape = &list->outline;
-  size_t moved_end = 0; // of the descendants of what has moved
-  for (size_t i = 0; i < shape->entries.count; i++) {
-    if (i >= moved_end && !is_suspect(list, shape->marks.items[i])) {
-      continue;
-    }
-    const outline_entry *entry = &shape->entries.items[i];
-    if (i >= moved_end && has_moved(list, entry->object)) {
-      moved_end = entry->end;
-    }
+  outline_search search = {.stamp = list->stamp};
+  while (outline_find_change(list->outline, &search)) {
     // One object that moves many is no better than many that move.
-    if (moved_end > i + shape->entries.count / 2) {
-      return false;
-    }
-    if ((i < moved_end || shape->marks.items[i].has_detail) && !revise_entry(list, view, i)) {
+    if (search.moved_end > search.index + list->outline->entries.count / 2 || !revise_entry(list, view, search.index)) {
       return false;
     }
   }
@@ -115,12 +82,13 @@ static bool revise_entries(ms_draw_list *list, const ms_view *view) {
 bool list_revise(ms_draw_list *list, const ms_view *view) {
   list_basis basis = basis_of(list, view);
   // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): basis_of zeroes the padding, and equal bits are what matters
-  if (list->outline.entries.count < SHORTEST_REVISED || memcmp(&basis, &list->basis, sizeof basis) != 0) {
+  if (list->outline->entries.count < LONG_OUTLINE || memcmp(&basis, &list->basis, sizeof basis) != 0) {
     return false;
   }
   ms_object_world(view->root);
-  size_t suspects = count_suspects(list);
-  if (has_moved(list, view->root) || suspects > list->outline.entries.count / 2 || !list_revisit_bindings(list, view)) {
+  size_t suspects = outline_count_suspects(list->outline, list->stamp);
+  if (object_has_moved(view->root, list->stamp) || suspects > list->outline->entries.count / 2 ||
+      !list_revisit_bindings(list, view)) {
     return false;
   }
   return (suspects == 0 || revise_entries(list, view)) && list->misses.count + list->waiting.count == 0;

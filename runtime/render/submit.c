@@ -104,7 +104,7 @@ static bool draw_items(ms_draw_list *list, const ms_view *view, ms_phase phases)
 }
 
 bool ms_draw_list_submit(ms_draw_list *list, const ms_view *view, ms_phase phases) {
-  list->last_submitted = (uint32_t)scene_structure_version;
+  list->last_submitted = object_births;
   GPU_TAKE_TURN;
   ms_render_pass pass = {.target = view->target,
                          .clears_color = view->clears_color && phases & MS_PHASE_OPAQUE,

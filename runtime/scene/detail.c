@@ -3,7 +3,7 @@
 object_detail *detail_of(ms_object *object) {
   if (!object->detail) {
     object->detail = memory_zeroed(1, sizeof *object->detail);
-    scene_structure_version++;
+    object_note_structure(object);
   }
   object->detail->bounds_are_current = false; // whoever asks is about to change something
   return object->detail;
@@ -66,5 +66,5 @@ void ms_object_set_reach(ms_object *object, float reach) {
 void ms_object_set_clipping(ms_object *object, ms_rows *row) {
   object_detail *detail = detail_of(object);
   RESOURCE_ASSIGN(detail->clipping, row);
-  scene_structure_version++;
+  object_note_structure(object);
 }

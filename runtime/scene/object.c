@@ -4,6 +4,7 @@
 #include "core/memory.h"
 #include "scene/ancestry.h"
 #include "scene/detail.h"
+#include "scene/outline.h"
 #include "scene/touches.h"
 
 #include <string.h>
@@ -11,7 +12,7 @@
 // Objects made one after another lie side by side, which the frame's walk over them relies on for speed.
 enum { PAGE_LENGTH = 256 };
 
-uint64_t scene_structure_version = 1;
+uint32_t object_births;
 
 static ARRAY(ms_object *) pages;
 static ARRAY(uint32_t) free_ids;
@@ -26,7 +27,7 @@ static void detach(ms_object *object) {
     object->transform.changed = true;
   }
   ms_transform_unsettle(&object->transform);
-  scene_structure_version++;
+  object_note_structure(object);
 }
 
 void ms_object_dispose(ms_object *object) {
@@ -36,6 +37,7 @@ void ms_object_dispose(ms_object *object) {
   }
   ms_object_set_parts(object, NULL, NULL, 0);
   detail_free(object);
+  outlines_free(object);
 }
 
 static void destroy(void *self) {
@@ -58,7 +60,7 @@ ms_object *ms_object_new(void) {
                     .block = touch_block_of(id)},
       .layers = 1,
       .id = id,
-      .birth = (uint32_t)++scene_structure_version,
+      .birth = ++object_births,
   };
   return object;
 }
@@ -85,6 +87,7 @@ bool ms_object_set_parent(ms_object *object, ms_object *parent) {
   }
   detach(object);
   if (parent) {
+    object_note_structure(parent);
     object->parent = parent;
     ms_object *last = parent->first_child ? parent->first_child->previous : NULL;
     *(last ? &last->next : &parent->first_child) = object;
@@ -103,12 +106,16 @@ void ms_object_list_children(const ms_object *object, uint32_t *ids) {
 
 void ms_object_set_flag(ms_object *object, ms_object_flag flag, bool on) {
   uint8_t flags = (uint8_t)(on ? object->flags | (unsigned)flag : object->flags & ~(unsigned)flag);
-  scene_structure_version += flags != object->flags;
+  if (flags != object->flags) {
+    object_note_structure(object);
+  }
   object->flags = flags;
 }
 
 void ms_object_set_render_order(ms_object *object, double order) {
-  scene_structure_version += order != object->render_order;
+  if (order != object->render_order) {
+    object_note_structure(object);
+  }
   object->render_order = order;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/changes.h"
 #include "core/resource.h"
 #include "scene/api.h"
 
@@ -19,7 +20,7 @@ struct ms_object {
   uint32_t layers;
   uint32_t part_count;
   uint32_t id;
-  uint32_t birth; // the low bits of scene_structure_version, just after it was made
+  uint32_t birth; // object_births, just after it was made
   ms_geometry *geometry;
   union {
     ms_part only_part;
@@ -31,10 +32,17 @@ struct ms_object {
   ms_object *previous; // for a first child, the last
   ms_object *next;
   double render_order;
+  struct root_outlines *outlines; // once it has been drawn as a root
+  watcher_set watchers;
 };
 
-// Grows with every change to any hierarchy, or to what is visible or ordered in it.
-extern uint64_t scene_structure_version;
+// Counts the objects that were ever made. It wraps.
+extern uint32_t object_births;
+
+// For a change to its place in a hierarchy, or to how it is visible or ordered there.
+static inline void object_note_structure(ms_object *object) {
+  changes_note(&structure_changes, &object->watchers);
+}
 
 static inline const ms_part *object_parts(const ms_object *object) {
   return object->part_count > 1 ? object->several_parts : &object->only_part;

@@ -14,6 +14,10 @@ static inline bool is_later(uint32_t stamp, uint32_t than) {
   return (int32_t)(stamp - than) > 0;
 }
 
+static inline bool object_has_moved(const ms_object *object, uint32_t since) {
+  return object->transform.changed || is_later(object->world_version, since);
+}
+
 // For whatever changes where or how one object is drawn.
 void transform_touch(ms_transform *transform);
 uint16_t touch_block_of(uint32_t id);
