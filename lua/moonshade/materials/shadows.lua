@@ -14,6 +14,8 @@ local shadows = {}
 local SHADOW_ROWS, MAP_ROWS = 2, 6
 -- The default filter reaches this many texels from its middle.
 local LIFT = 1.5
+-- A cascade fades into the next over this last share of its depth.
+local SEAM = 0.2
 
 ---@type ms.Stage
 local STAGE = { needsShadows = true }
@@ -39,12 +41,12 @@ local function cubeSide(direction)
   return N.select(size.x:greaterThanEqual(N.max(size.y, size.z)), sides.x, yOrZ)
 end
 
---- The row of the map that covers a position.
-local function mapRow(row, position, lightPosition)
+--- Which of a shadow's maps covers a position. In a seam, the fraction is the share of the next one.
+local function mapNumber(row, position, lightPosition)
   local choice = lightTable.reals(row)
-  local cascade = N.dot(N.step(choice.xyz, N.vec3(-position.z)), N.vec3(1))
+  local passed = N.clamp((-position.z / choice.xyz - 1) / SEAM + 1, 0, 1)
   local side = cubeSide((position - lightPosition) * N.mat3(N.cameraViewMatrix))
-  return row + SHADOW_ROWS + N.int(N.mix(cascade, side, choice.w)) * MAP_ROWS
+  return N.mix(N.dot(passed, N.vec3(1)), side, choice.w)
 end
 
 local function transform(map, position, component)
@@ -79,6 +81,21 @@ local function lift(builder, radius)
   return shadows.castsWithLitFaces(builder.subject.options) and N.max(radius, 1) * LIFT or LIFT
 end
 
+--- Takes from `left` what one map shades of a position, times a weight.
+local function shade(builder, left, map, position, settings, weight)
+  local bias, intensity, taps = settings.x, settings.z, settings.w
+  local grain = lightTable.reals(map + 5)
+  position = position + normal * (lift(builder, grain.y) * grain.x * transform(map, position, 3))
+  local w = transform(map, position, 3)
+  local point = N.vec2(transform(map, position, 0), transform(map, position, 1)) / w
+  local depth = transform(map, position, 2) / w * 0.5 + 0.5 + bias
+  local isCovered = w:greaterThan(0):And(N.max(N.abs(point.x), N.abs(point.y)):lessThanEqual(1))
+  N.If(isCovered:And(depth:lessThanEqual(grain.w)), function()
+    local sampler = interface.sampler(builder, source, "sampler2DShadow", true)
+    left:subAssign((1 - filter(sampler, map, point, N.min(depth, 1), taps)) * intensity * weight)
+  end)
+end
+
 --- How much of a light its shadow leaves, from 0 to 1. Call it inside an Fn.
 ---@param builder ms.Builder
 ---@param row ms.Node of the shadow in the table of lights, or 0 if the light has none
@@ -86,20 +103,18 @@ end
 ---@return ms.Node
 function shadows.lightLeft(builder, row, lightPosition)
   builder:addStage(STAGE)
-  local sampler, left = interface.sampler(builder, source, "sampler2DShadow", true), N.float(1):toVar()
+  local left = N.float(1):toVar()
   N.If(row:greaterThan(0), function()
-    local settings = lightTable.reals(row + 1)
-    local bias, normalBias, intensity, taps = settings.x, settings.y, settings.z, settings.w
-    local position = N.positionView + normal * normalBias
-    local map = mapRow(row, position, lightPosition)
-    local grain = lightTable.reals(map + 5)
-    position = position + normal * (lift(builder, grain.y) * grain.x * transform(map, position, 3))
-    local w = transform(map, position, 3)
-    local point = N.vec2(transform(map, position, 0), transform(map, position, 1)) / w
-    local depth = transform(map, position, 2) / w * 0.5 + 0.5 + bias
-    local isCovered = w:greaterThan(0):And(N.max(N.abs(point.x), N.abs(point.y)):lessThanEqual(1))
-    N.If(isCovered:And(depth:lessThanEqual(grain.w)), function()
-      left:assign(N.mix(1, filter(sampler, map, point, N.min(depth, 1), taps), intensity))
+    local settings = lightTable.reals(row + 1):toVar()
+    local position = (N.positionView + normal * settings.y):toVar()
+    local number = mapNumber(row, position, lightPosition):toVar()
+    -- One turn, or two in a seam. As a loop, the lookup is in the shader only once.
+    N.Loop(2, function(turn)
+      local index = N.floor(number) + turn
+      shade(builder, left, row + SHADOW_ROWS + N.int(index) * MAP_ROWS, position, settings, 1 - N.abs(number - index))
+      N.If(index:greaterThanEqual(number), function()
+        N.Break()
+      end)
     end)
   end)
   return left
