@@ -1,6 +1,5 @@
 // Hands out ranges of an index space, such as a buffer's vertices, in constant time. Lengths are rounded up to a size
-// class, by at most an eighth. Free neighbours join, and are listed by class, as in Masmano et al., "TLSF: a New
-// Dynamic Memory Allocator for Real-Time Systems" (2004).
+// class, by at most an eighth. Free neighbours join, and are listed by class.
 #pragma once
 
 #include "core/map.h"

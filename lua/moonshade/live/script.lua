@@ -2,6 +2,7 @@
 
 local args = require("moonshade.live.args")
 local disk = require("moonshade.base.disk")
+local errors = require("moonshade.base.errors")
 local interrupt = require("moonshade.live.interrupt")
 local loading = require("moonshade.live.loading")
 local locals = require("moonshade.live.locals")

@@ -61,14 +61,15 @@ end
 function drawnParts.arePlain(object, override)
   local traits, instances = rawget(object, "_traits"), rawget(object, "_instances")
   local passes = rawget(override or instances and instances[1] or object._material, "_passes")
-  local only = passes and not passes[2] and passes[1]
-  local template = only and not rawget(object, "_listedMaterials") and rawget(only, "_template")
-  return template
-    and not (
-      traits and (traits.primitive or traits.sprite)
-      or only._states.primitive
-      or template.model.name == "Sprite"
-    )
+  if
+    not passes
+    or #passes ~= 1
+    or rawget(object, "_listedMaterials")
+    or traits and (traits.primitive or traits.sprite)
+  then
+    return false
+  end
+  return not passes[1]._states.primitive and passes[1]._template.model.name ~= "Sprite"
 end
 
 --- The lists of planes that apply to an object, from the innermost group's to the renderer's.
