@@ -10,7 +10,7 @@ local framing = {}
 ---@field center ms.Vec3
 ---@field radius number of a sphere around it
 ---@field rims { y: number, radius: number }[] circles, by their height above the centre, whose hull it is
----@field isFlat boolean
+---@field showsBacks? boolean it would be invisible from some side, if back faces were culled
 ---@field turn number from where it is seen: radians from +Z towards +X
 ---@field rise number and above the horizon
 

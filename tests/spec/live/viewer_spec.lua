@@ -106,6 +106,27 @@ describe("the viewer", function()
     assert.same({ true, 0 }, { seen.right - seen.left > 0.7, seen.cornerAlpha })
   end)
 
+  for name, text in pairs({
+    ["tilted and facing away"] = "v 1 0 0\nv 0 0 1\nv 0 1 0\nf 1 2 3\n",
+    ["edge on to the usual view"] = "v -0.48 -1 -0.88\nv 0.48 -1 0.88\nv 0 1 0\nf 1 2 3\n",
+    ["folded and facing away"] = "v -1 -1 0\nv 0 1 1\nv 0 -1 1\nv 1 -1 0\nf 1 2 3\nf 3 2 4\n",
+  }) do
+    it("shows a sheet that is " .. name, function()
+      folder:write("model.obj", text)
+      local seen = view("model.obj")
+      assert.is_true(seen.right - seen.left > 0.25 and seen.bottom - seen.top > 0.25)
+    end)
+  end
+
+  it("shows a flat model that its node tilts, from every side of a turntable", function()
+    local model = triangleModel()
+    model.nodes[1].rotation, model.nodes[1].scale = { 0.2, 0.2, 0, 0.959166 }, { -1, 1, 1 }
+    writeModel(model)
+    local words = { "model.gltf", "-o", "-", "--size", "16x16", "--frames", "2", "--turntable", "--transparent" }
+    local frames = folder:moonshade("render", unpack(words)).stdout
+    assert.is_truthy(frames:sub(1, 1024):find("%Z") and frames:sub(1025):find("%Z"))
+  end)
+
   it("shows a flat model that faces away", function()
     folder:write("model.obj", "v 0 0 0\nv 0 1 0\nv 1 0 0\nf 1 2 3\n")
     assertInside(view("model.obj"))

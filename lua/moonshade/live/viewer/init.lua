@@ -61,7 +61,7 @@ local function place(scene, model, poseAt, duration)
     stand.position = -measured.center
     measured.center:set(0, 0, 0)
   end
-  if measured and measured.isFlat then
+  if measured and measured.showsBacks then
     lighting.showBothSides(stand)
   end
   scene._outline = measured

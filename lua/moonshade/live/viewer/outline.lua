@@ -1,11 +1,18 @@
 -- The room that a model takes up while it plays, and the side from which it is best seen.
 
 local pose = require("moonshade.scene.pose")
+local sheet = require("moonshade.live.viewer.sheet")
 local vec3 = require("moonshade.base.vector").vec3
 
 local outline = {}
 
 local SLICES = 48
+
+-- Depths, as shares of a model's size.
+local THIN, FLAT = 0.2, 1e-3
+
+-- The cosine below which a sheet is seen too nearly edge on, and the share of front faces that makes a picture.
+local GLANCING, LEAST_FRONT = 0.5, 0.1
 
 -- An animation is tried at as many moments as keeps the vertices to pose within this.
 local VERTEX_BUDGET, MOST_MOMENTS = 1e6, 16
@@ -50,7 +57,7 @@ end
 ---@return number rise
 local function viewpointFor(size)
   local function isThin(depth, a, b)
-    return depth <= 0.2 * math.min(a, b)
+    return depth <= THIN * math.min(a, b)
   end
   if isThin(size.z, size.x, size.y) then
     return 0.15, 0.08
@@ -58,6 +65,28 @@ local function viewpointFor(size)
     return 0.35, 0.7
   end
   return isThin(size.x, size.y, size.z) and 1.2 or 0.5, 0.25
+end
+
+---@param measured ms.Outline
+---@return ms.Vec3
+local function towardsEye(measured)
+  local level = math.cos(measured.rise)
+  return vec3(level * math.sin(measured.turn), math.sin(measured.rise), level * math.cos(measured.turn))
+end
+
+--- A model may be thin along no axis of its bounds, and an open one may turn its back.
+---@param measured ms.Outline
+---@param facets ms.Facet[]
+local function faceSurface(measured, facets)
+  local normal, depth = sheet.fit(facets)
+  local cosine = normal:dot(towardsEye(measured))
+  if depth <= THIN * measured.radius and math.abs(cosine) < GLANCING then
+    normal = cosine < 0 and -normal or normal
+    measured.turn, measured.rise = math.atan2(normal.x, normal.z), math.asin(math.min(math.max(normal.y, -0.7), 0.7))
+  end
+  measured.showsBacks = measured.showsBacks
+    or depth < FLAT * measured.radius
+    or sheet.frontShare(facets, towardsEye(measured)) < LEAST_FRONT
 end
 
 --- Nil if the model has no size. It is left in the pose of time 0.
@@ -89,8 +118,13 @@ function outline.measure(root, duration, poseAt)
     end
   end
   local turn, rise = viewpointFor(size)
-  local isFlat = math.min(size.x, size.y, size.z) < 1e-3 * radius
-  return { center = center, radius = radius, rims = rims, turn = turn, rise = rise, isFlat = isFlat }
+  local measured = { center = center, radius = radius, rims = rims, turn = turn, rise = rise }
+  measured.showsBacks = math.min(size.x, size.y, size.z) < FLAT * radius
+  local facets = sheet.sample(root)
+  if facets[1] then
+    faceSurface(measured, facets)
+  end
+  return measured
 end
 
 return outline
