@@ -3,6 +3,8 @@
 return {
   --- The module that names the others, for what draws a scene though no script has required it.
   public = "moonshade",
+  --- And the one that names the nodes.
+  publicNodes = "moonshade.nodes",
   --- The modules that register the built-in effects, by the effect's name.
   ---@type table<string, string>
   builtinEffects = {},

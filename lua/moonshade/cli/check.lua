@@ -9,13 +9,17 @@ function check.declare(parser)
   parser:argument("files", "Scene scripts, models or Shadertoy shaders."):argname("FILE"):args("+")
 end
 
---- A bad file does not stop the rest from being checked.
+--- A bad file does not stop the rest from being checked, and none sees what another did.
 ---@param options table
 ---@return integer status
 function check.run(options)
   local programs = require("moonshade.live.programs")
-  local status = command.SUCCESS
+  local surroundings = require("moonshade.live.surroundings")
+  require("moonshade.live.script").prepare()
+  local status, pristine = command.SUCCESS, surroundings.capture()
   for _, file in ipairs(options.files) do
+    surroundings.install(pristine)
+    require("moonshade.live.persist").reset()
     status = math.max(status, command.withScript(file, programs.of))
   end
   return status

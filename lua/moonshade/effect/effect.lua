@@ -173,11 +173,23 @@ function Effect.getAll()
   return tables.copy(registered)
 end
 
+--- The built-in effects that have loaded, whatever has their names now.
+---@type table<string, ms.Effect>
+Effect.builtin = {}
+
 --- It replaces any effect of the same name, for materials made from now on.
 ---@param effect ms.Effect
 function Effect.register(effect)
   if not Effect.kind.check(effect, "register's argument").name then
     errors.raise("only an effect with a name can be registered")
+  end
+  local module = deferred[effect.name]
+  if module then
+    -- The built-in one comes first, or it would take the name when it is next asked for.
+    if package.loaded[module] == nil then
+      require(module)
+    end
+    Effect.builtin[effect.name] = Effect.builtin[effect.name] or effect
   end
   registered[effect.name] = effect
 end

@@ -3,7 +3,6 @@
 local app = require("moonshade.live.app")
 local renderer = require("moonshade.render.renderer")
 local report = require("moonshade.live.report")
-local tweaks = require("moonshade.live.tweaks")
 
 local programs = {}
 
@@ -34,7 +33,6 @@ end
 ---@return ms.ProgramText[]
 function programs.of(source)
   local found, seen = {}, {}
-  tweaks.ofRun.declared = nil -- those of the last file
   local function compile(...)
     for _, program in ipairs(renderer:compile(...)) do
       local key = table.concat({ program.label, program.vertex, program.fragment }, "\0")

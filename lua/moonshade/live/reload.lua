@@ -124,7 +124,7 @@ end
 ---@param run ms.Run
 ---@param step fun(run: ms.Run): boolean gives whether it is ready
 local function advance(run, step)
-  local usual, width, height = surroundings.capture(), renderer:getSize()
+  local usual, deltaTime, width, height = surroundings.capture(), frame.deltaTime, renderer:getSize()
   surroundings.install(run.after or run.before)
   local ok, isReady = session.attempt("load", step, run)
   pacing.stop()
@@ -132,6 +132,7 @@ local function advance(run, step)
   surroundings.install(usual)
   renderer:setSize(width, height)
   if not ok then
+    frame.deltaTime = deltaTime -- for a paused frame that is drawn again
     drop(run)
   elseif isReady then
     commit(run)

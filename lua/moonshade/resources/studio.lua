@@ -3,11 +3,14 @@
 local Texture = require("moonshade.resources.texture")
 local class = require("moonshade.base.class")
 local ffi = require("ffi")
+local perRun = require("moonshade.base.per_run")
 
 local studio = {}
 
 -- Nothing in it is sharp, so it can be small, which makes it quick to prefilter.
 local WIDTH, HEIGHT = 256, 128
+
+local WRAP = { "repeat", "clamp" }
 
 local FLOOR, HORIZON, CEILING = 0.12, 0.28, 0.36
 
@@ -64,24 +67,36 @@ local function paintLamp(pixels, lamp)
   end
 end
 
-local texture
+--- It is never handed out, and keeps the prefiltered maps from one run of a script to the next.
+---@type ms.Texture?
+local original
 
---- All callers get the same texture, so it is prefiltered once, however often a script is reloaded.
+local function paint()
+  local pixels = ffi.new("float[?]", WIDTH * HEIGHT * 4)
+  paintRoom(pixels)
+  for _, lamp in ipairs(LAMPS) do
+    paintLamp(pixels, lamp)
+  end
+  local texture = Texture.new({ width = WIDTH, height = HEIGHT, format = "rgba16f" })
+  -- It is only ever magnified, and a software driver would compile a program to make its mipmaps.
+  Texture.allocate(texture, WIDTH, HEIGHT, "rgba16f", 1)
+  texture.data = pixels
+  texture.wrap, texture._isSoft = WRAP, true
+  return texture
+end
+
+--- A grey room with soft lamps, as a panorama. All calls in one run of a script give the same texture.
 ---@return ms.Texture
 function studio.environment()
-  if not texture or class.isDisposed(texture) then
-    local pixels = ffi.new("float[?]", WIDTH * HEIGHT * 4)
-    paintRoom(pixels)
-    for _, lamp in ipairs(LAMPS) do
-      paintLamp(pixels, lamp)
-    end
-    texture = Texture.new({ name = "studio", width = WIDTH, height = HEIGHT, format = "rgba16f" })
-    -- It is only ever magnified, and a software driver would compile a program to make its mipmaps.
-    Texture.allocate(texture, WIDTH, HEIGHT, "rgba16f", 1)
-    texture.data = pixels
-    texture.wrap, texture._isSoft = { "repeat", "clamp" }, true
+  if not perRun.studio or class.isDisposed(perRun.studio) then
+    original = original or paint()
+    local texture, pixels =
+      Texture.borrowing(original, { name = "studio", wrap = WRAP }), ffi.new("float[?]", WIDTH * HEIGHT * 4)
+    ffi.copy(pixels, original.data, WIDTH * HEIGHT * 16)
+    texture._lender, texture._isBorrowed, texture._data, texture._texels = original, nil, pixels, original._texels
+    perRun.studio = texture
   end
-  return texture
+  return perRun.studio
 end
 
 return studio

@@ -4,6 +4,7 @@ local Geometry = require("moonshade.resources.geometry")
 local Mesh = require("moonshade.scene.mesh")
 local Object = require("moonshade.scene.object")
 local header = require("moonshade.scene.header")
+local perRun = require("moonshade.base.per_run")
 local repetition = require("moonshade.scene.repetition")
 local traits = require("moonshade.scene.traits")
 local vector = require("moonshade.base.vector")
@@ -13,12 +14,17 @@ local Sprite = {}
 
 local MIDDLE = vector.vec2(0.5)
 
-local square = Geometry.new({
-  position = { -0.5, -0.5, 0, 0.5, -0.5, 0, 0.5, 0.5, 0, -0.5, 0.5, 0 },
-  uv = { 0, 0, 1, 0, 1, 1, 0, 1 },
-  index = { 0, 1, 2, 0, 2, 3 },
-})
-square._isShared = true
+local function square()
+  if not perRun.square then
+    perRun.square = Geometry.new({
+      position = { -0.5, -0.5, 0, 0.5, -0.5, 0, 0.5, 0.5, 0, -0.5, 0.5, 0 },
+      uv = { 0, 0, 1, 0, 1, 1, 0, 1 },
+      index = { 0, 1, 2, 0, 2, 3 },
+    })
+    perRun.square._isShared = true
+  end
+  return perRun.square
+end
 
 local function sendCenter(self, center)
   C.ms_rows_set(header.of(self), header.WORDS.center, center.x)
@@ -40,7 +46,7 @@ function methods._start(self)
   traits.set(self, "sprite", true)
   sendCenter(self, MIDDLE)
   -- Its size on screen is its material's affair, so no bounds would be right.
-  self.geometry, self.frustumCulled = square, false
+  self.geometry, self.frustumCulled = square(), false
 end
 
 Sprite.new = Object.define("Sprite", {
