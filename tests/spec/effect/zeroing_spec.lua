@@ -9,29 +9,137 @@ local stage = require("support.stage")
 
 local PLACE = "gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);"
 
--- Each is global code and the body of `float f(float k)`, which gives k. An array that starts at zero only by luck
--- keeps what an earlier turn of the loop around the body left in it.
--- stylua: ignore
+-- Each is global code and the body of `float f(float k)`, which gives k.
 local FORMS = {
   ["a list"] = { "", "float a = k, b, c = b, d; d += a + c; return d;" },
-  ["every basic type"] = { "", "mat2x3 m; uvec2 u; bool b; int i; m[1].z += k; u++; i++; return b ? 0. : m[1].z * float(u.y) * float(i);" },
+  ["every basic type"] = {
+    "",
+    [[
+      mat2x3 m; uvec2 u; bool b; int i; m[1].z += k; u++; i++;
+      return b ? 0. : m[1].z * float(u.y) * float(i);
+    ]],
+  },
   ["qualifiers"] = { "", "highp float a; mediump vec2 b; a += k; b += a; return b.y;" },
-  ["a case"] = { "", "switch (int(k)) { case 1 > 0 ? 0 : 1: float a; a += k; return a; default: float b[2]; return b[0]; }" },
-  ["a default"] = { "", "switch (int(k)) { case 7: break; default: float a, b[2]; b[1] += a + k; return b[1]; } return 0.;" },
+  ["a case"] = {
+    "",
+    [[
+      switch (int(k)) { case 1 > 0 ? 0 : 1: float a; a += k; return a; default: float b[2]; return b[0]; }
+    ]],
+  },
+  ["a default"] = {
+    "",
+    "switch (int(k)) { case 7: break; default: float a, b[2]; b[1] += a + k; return b[1]; } return 0.;",
+  },
   ["a for clause"] = { "", "for (float i, s; ; i++) if (i < 4.) s += k / 4.; else return s;" },
-  ["an array in a for clause"] = { "", "if (k < 0.) return 0.; else for (float s[2], i; ; i++) if (i < 2.) s[int(k)] += k / 2.; else return s[0];" },
-  ["a statement with no braces"] = { "float g;", "g = 0.; if (k > 0.) float a[2], b = g += k + a[1]; else g = 9.; do float c[2], d = g += c[0]; while (false); return g;" },
-  ["arrays"] = { "const int n = 2;", "const int m = max(n, 40); float[m] a, b[n]; float c[2][3], d = c[1][2]; b[1][39] += k; a[int(k)] += b[1][39] + d; return a[0];" },
-  ["structs"] = { "struct A { vec2 v[2]; }; struct B { highp float x, y; A a[2]; };", "B b, c[2]; b.y += k; c[1].a[1].v[int(k)] += b.y; return c[1].a[1].v[0].y;" },
-  ["local structs"] = { "struct A { int x; };", "struct A { float y; } a, b; struct { float z; } c, d; { struct A { int w; } e; } A g; g.y += k; d.z += g.y + a.y + b.y + c.z; return d.z;" },
-  ["globals"] = { "float a, b[2], c; struct S { float x; } s, t;", "float r = a + b[1] + c + s.x + t.x; a += 0.; b[int(k)] += 1.; return r + k;" },
-  ["out parameters"] = { "struct S { float x; }; void g(out float); void g(float k, out highp float a, inout float c, out float[2] b, out S s) { a += k; b[1] += a; s.x += b[1] + c; }", "float a = 9., b[2] = float[](9., 9.), c = -1.; S s = S(9.); g(k, a, c, b, s); return s.x + 1.;" },
-  ["a macro for a type"] = { "#define V vec2\n#define P highp\n#define OUT out\nvoid g(OUT P V v) { v += 1.; }", "P V a, b = V(9); g(b); a += b * k; return a.y;" },
-  ["a macro that declares"] = { "#define LET(T, n) T n##1, n##2[2]\n#define STRUCT(n) struct n { float x; }\nSTRUCT(S);", "LET(S, s); s1.x += k; s2[1].x += s1.x; return s2[1].x;" },
-  ["macros that open blocks"] = { "#define REPEAT(i, n) for (int i; i < n; i++) {\n#define DONE }\n#define END ;", "float s END REPEAT(j,\n 4) float a[2]; a[int(k)] += k / 4.; s += a[0]; DONE return s;" },
-  ["a macro that names itself"] = { "float h(float x) { return x / 2.; }\n#define h(x) h(x * 2.)\n#define SUM(s) float s; s += h(k)", "SUM(a); return a;" },
-  ["macros named like what is added"] = { "#define length(v) abs(v)\nstruct S { float last; };\n#define last 1", "S s[2]; float a[2]; a[last] += length(k); return a[1];" },
-  ["conditions"] = { "#define LEVEL 2\nstruct S {\n#if LEVEL * 3 > 010 || !defined(LEVEL)\nint x;\n#elif defined LEVEL && (1 << LEVEL) % 3 == 1\nfloat y;\n#else\nfloat z;\n#endif\n};", "S\n#ifdef NONE\nr,\n#endif\ns; s.y += k; return s.y;" },
+  ["an array in a for clause"] = {
+    "",
+    [[
+      if (k < 0.) return 0.; else for (float s[2], i; ; i++) if (i < 2.) s[int(k)] += k / 2.;
+      else return s[0];
+    ]],
+  },
+  ["a statement with no braces"] = {
+    "float g;",
+    [[
+      g = 0.; if (k > 0.) float a[2], b = g += k + a[1]; else g = 9.; do float c[2], d = g += c[0];
+      while (false); return g;
+    ]],
+  },
+  ["arrays"] = {
+    "const int n = 2;",
+    [[
+      const int m = max(n, 40); float[m] a, b[n]; float c[2][3], d = c[1][2]; b[1][39] += k;
+      a[int(k)] += b[1][39] + d; return a[0];
+    ]],
+  },
+  ["structs"] = {
+    "struct A { vec2 v[2]; }; struct B { highp float x, y; A a[2]; };",
+    "B b, c[2]; b.y += k; c[1].a[1].v[int(k)] += b.y; return c[1].a[1].v[0].y;",
+  },
+  ["local structs"] = {
+    "struct A { int x; };",
+    [[
+      struct A { float y; } a, b; struct { float z; } c, d; { struct A { int w; } e; } A g; g.y += k;
+      d.z += g.y + a.y + b.y + c.z; return d.z;
+    ]],
+  },
+  ["globals"] = {
+    "float a, b[2], c; struct S { float x; } s, t;",
+    "float r = a + b[1] + c + s.x + t.x; a += 0.; b[int(k)] += 1.; return r + k;",
+  },
+  ["out parameters"] = {
+    [[
+      struct S { float x; }; void g(out float);
+      void g(float k, out highp float a, inout float c, out float[2] b, out S s) { a += k; b[1] += a;
+      s.x += b[1] + c; }
+    ]],
+    "float a = 9., b[2] = float[](9., 9.), c = -1.; S s = S(9.); g(k, a, c, b, s); return s.x + 1.;",
+  },
+  ["a macro for a type"] = {
+    [[
+      #define V vec2
+      #define P highp
+      #define OUT out
+      void g(OUT P V v) { v += 1.; }
+    ]],
+    "P V a, b = V(9); g(b); a += b * k; return a.y;",
+  },
+  ["a macro that declares"] = {
+    [[
+      #define LET(T, n) T n##1, n##2[2]
+      #define STRUCT(n) struct n { float x; }
+      STRUCT(S);
+    ]],
+    "LET(S, s); s1.x += k; s2[1].x += s1.x; return s2[1].x;",
+  },
+  ["macros that open blocks"] = {
+    [[
+      #define REPEAT(i, n) for (int i; i < n; i++) {
+      #define DONE }
+      #define END ;
+    ]],
+    [[
+      float s END REPEAT(j,
+       4) float a[2]; a[int(k)] += k / 4.; s += a[0]; DONE return s;
+    ]],
+  },
+  ["a macro that names itself"] = {
+    [[
+      float h(float x) { return x / 2.; }
+      #define h(x) h(x * 2.)
+      #define SUM(s) float s; s += h(k)
+    ]],
+    "SUM(a); return a;",
+  },
+  ["macros named like what is added"] = {
+    [[
+      #define length(v) abs(v)
+      struct S { float last; };
+      #define last 1
+    ]],
+    "S s[2]; float a[2]; a[last] += length(k); return a[1];",
+  },
+  ["conditions"] = {
+    [[
+      #define LEVEL 2
+      struct S {
+      #if LEVEL * 3 > 010 || !defined(LEVEL)
+      int x;
+      #elif defined LEVEL && (1 << LEVEL) % 3 == 1
+      float y;
+      #else
+      float z;
+      #endif
+      };
+    ]],
+    [[
+      S
+      #ifdef NONE
+      r,
+      #endif
+      s; s.y += k; return s.y;
+    ]],
+  },
   ["continued lines"] = { "#define TWO(a, b) float a, \\\n  b", "TWO(x, y); flo\\\nat z; z += x + y + k; return z;" },
 }
 
@@ -147,6 +255,14 @@ describe("a variable with no value starts at zero", function()
       local fields = { uniforms = { k = 0.5 }, vertexShader = vertex, fragmentShader = inputs .. main:format(sum) }
       stage.near({ 0.5, 0.5, 0.5 }, colorOf(ms.ShaderMaterial(fields)))
     end
+  end)
+
+  it("in tiles", function()
+    local main = "void mainImage(out vec4 o, vec2 p) { LET(a); a[1] += p.x / 8.; o.r += a[1]; }"
+    folder:write("a.frag", "#define LET(n) float n[2];\n" .. main)
+    local whole = folder:moonshade("render", "a.frag", "-o", "-", "--size", "32x32")
+    assert.equal(239, whole.stdout:byte(29))
+    assert.same(whole, folder:moonshade("render", "a.frag", "-o", "-", "--size", "32x32", "--tile", "16"))
   end)
 
   it("and errors keep their lines, whether or not macros had to be expanded", function()

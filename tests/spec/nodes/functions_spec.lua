@@ -340,7 +340,6 @@ end)
 
 describe("sines and cosines on the GPU", function()
   it("are exact to a few last bits, for small and large angles and every size of vector", function()
-    local ms = require("moonshade")
     local target = ms.RenderTarget { width = 512, height = 1, format = "rgba32f" }
     local angle = (N.floor(N.screenCoordinate.x) - 256) ^ 3 / 4096
     ms.renderer:render(

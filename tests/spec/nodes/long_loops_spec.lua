@@ -23,15 +23,20 @@ local function glsl(body, globals)
   return head .. body:gsub("ADD", "s = floor(s + k);") .. "\nreturn s; }]])(one)"
 end
 
+local MATERIAL = [=[
+local shown = ms.ShaderMaterial { uniforms = { k = 1.25 }, fragmentShader = [[uniform float k; void main() { float s;
+%s
+gl_FragColor = vec4(s, 0, 0, 1); }]] }
+local inner = ms.RenderTarget { width = 1, height = 1, format = "rgba32f", filter = "nearest" }
+local camera = ms.PerspectiveCamera { position = { 0, 0, 0.5 } }
+ms.renderer:render(ms.Scene { ms.Mesh { geometry = ms.PlaneGeometry {}, material = shown } }, camera, inner)
+local sum = N.texture(inner.texture).r]=]
+
 local function material(body)
-  return "local shown = ms.ShaderMaterial { uniforms = { k = 1.25 }, fragmentShader = [[uniform float k; void main() { float s;\n"
-    .. body:gsub("ADD", "s = floor(s + k);")
-    .. "\ngl_FragColor = vec4(s, 0, 0, 1); }]] }\n"
-    .. 'local inner = ms.RenderTarget { width = 1, height = 1, format = "rgba32f", filter = "nearest" }\n'
-    .. "local camera = ms.PerspectiveCamera { position = { 0, 0, 0.5 } }\n"
-    .. "ms.renderer:render(ms.Scene { ms.Mesh { geometry = ms.PlaneGeometry {}, material = shown } }, camera, inner)\n"
-    .. "local sum = N.texture(inner.texture).r"
+  return MATERIAL:format((body:gsub("ADD", "s = floor(s + k);")))
 end
+
+local HELPER = "float g(float k) { float s; for (int j; j < 300; j++) s = floor(s + k); return s; }"
 
 -- stylua: ignore
 local CASES = {
@@ -46,7 +51,7 @@ local CASES = {
   { 65535, glsl("for (int i = 1; i <= 65535; ++i) ADD") },
   { 70000, glsl("for (int i = COUNT; i > 0; i -= 2) { ADD }", "const int COUNT = 140000;") },
   { 10, glsl("for (int i; i < 1000000; i++) { ADD if (s == 10.) break; }") },
-  { 90000, glsl("for (int i; i < 300; i++) s += g(k);", "float g(float k) { float s; for (int j; j < 300; j++) s = floor(s + k); return s; }") },
+  { 90000, glsl("for (int i; i < 300; i++) s += g(k);", HELPER) },
   { 90000, material("for (float x = -150.; x < 150.; x++) for (int y = 0; y < 300; y++) ADD") },
 }
 

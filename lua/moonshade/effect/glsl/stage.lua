@@ -14,7 +14,7 @@ local stage = {}
 ---@field library ms.GlslLibrary
 ---@field prepare? fun(code: string): string makes it plain GLSL, keeping each line at its number
 ---@field prelude? table<string, string> more declarations, by the name that calls for each
----@field mayEncode? boolean its colours are as displayed while its prelude's `ms_isEncoded` holds; `ms_decoded` undoes it
+---@field mayEncode? boolean its colours are as displayed while its prelude's `ms_isEncoded` holds
 ---@field attributes? table<string, string> the geometry's name for each of its attributes
 
 ---@class ms.GlslStage: ms.Listing

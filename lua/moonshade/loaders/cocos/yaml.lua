@@ -122,8 +122,10 @@ function Reader:merge(mapping, sources, event)
       fail(event, "<< takes a mapping, or a list of them")
     end
     for key, value in pairs(from) do
-      self.merged = self.merged < MAX_MERGED and self.merged + 1 or fail(event, "<< may copy a million keys in all")
-      if mapping[key] == nil then
+      self.merged = self.merged + 1
+      if self.merged > MAX_MERGED then
+        fail(event, "<< may copy a million keys in all")
+      elseif mapping[key] == nil then
         mapping[key] = value
       end
     end

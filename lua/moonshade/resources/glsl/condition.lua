@@ -56,7 +56,8 @@ end
 ---@param macros table<string, any> for `defined`
 ---@return boolean?
 function condition.holds(tokens, macros)
-  local index, isSound, expression = 0, #tokens <= MAX_TOKENS, nil
+  local index, isSound = 0, #tokens <= MAX_TOKENS
+  local expression ---@type fun(tightness: integer): number
 
   local function take()
     index = index + 1

@@ -85,6 +85,7 @@ Run.__index = Run
 
 local MISTAKE, EXCESS = {}, {}
 
+---@return any
 local function giveUp()
   error(MISTAKE)
 end
@@ -189,7 +190,7 @@ function Run:expand(reader, isCondition)
     elseif isKept or not self:call(reader, token) then
       tokens[#tokens + 1] = token
     end
-    isKept = isCondition and (token.text == "defined" or isKept and token.text == "(")
+    isKept = isCondition == true and (token.text == "defined" or isKept and token.text == "(")
     token = self:take(reader)
   end
   return tokens
