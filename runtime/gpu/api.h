@@ -78,13 +78,14 @@ typedef enum ms_min_filter {
   MS_MIN_FILTER_NEAREST_LINEAR,
   MS_MIN_FILTER_LINEAR_LINEAR
 } ms_min_filter;
-// An unset texture is sRGB, except where a shader reads it as data. Only RGBA8 and RGBA16 have the choice.
+// An unset texture is sRGB, except where a shader reads it as data. Only RGBA8 and RGBA16 have the choice,
+// and R8, which is linear unless it says.
 typedef enum ms_color_space { MS_COLOR_SPACE_UNSET, MS_COLOR_SPACE_SRGB, MS_COLOR_SPACE_LINEAR } ms_color_space;
 
 typedef struct ms_sampler {
-  uint8_t wrap_s, wrap_t; // ms_wrap
-  uint8_t filter;         // ms_filter
-  uint8_t min_filter;     // ms_min_filter; unset, it follows `filter` and `mipmaps`
+  uint8_t wrap_s, wrap_t, wrap_r; // ms_wrap
+  uint8_t filter;                 // ms_filter
+  uint8_t min_filter;             // ms_min_filter; unset, it follows `filter` and `mipmaps`
   uint8_t anisotropy;
   bool mipmaps;
   bool compares; // a depth texture, read as a shadow map
@@ -120,6 +121,8 @@ void ms_texture_share(ms_texture *texture, ms_texture *source);
 // Rows from v = 0, which need not be in the texture's own format: bytes for 8 bits, 16-bit integers for RGBA16, and
 // else floats. The smaller levels follow when they are first needed.
 void ms_texture_write(ms_texture *texture, const ms_region *region, ms_format format, const void *pixels);
+// All of level 0, laid out in the same way.
+void ms_texture_read(ms_texture *texture, ms_format format, void *pixels, size_t size);
 // Marks the smaller levels as outdated, after level 0 was drawn into.
 void ms_texture_touch(ms_texture *texture);
 // Changes whenever what a shader would read from it does.

@@ -44,7 +44,9 @@ static void copy_decoded(gpu_image *from, gpu_image *to, const ms_texture_desc *
 gpu_image *gpu_decode_srgb(gpu_image *image, const ms_texture_desc *desc) {
   ms_texture_desc copy = *desc;
   int64_t texels = (int64_t)desc->width * desc->height * desc->depth;
-  copy.format = texels <= MOST_FLOAT_TEXELS ? MS_FORMAT_RGBA32F : MS_FORMAT_RGBA16;
+  copy.format = desc->format == MS_FORMAT_R8  ? MS_FORMAT_R16F
+                : texels <= MOST_FLOAT_TEXELS ? MS_FORMAT_RGBA32F
+                                              : MS_FORMAT_RGBA16;
   gpu_image *decoded = gpu_image_new(&copy);
   if (decoded) {
     copy_decoded(image, decoded, desc);

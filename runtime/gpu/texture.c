@@ -55,6 +55,11 @@ static int32_t larger(int32_t a, int32_t b) {
   return a > b ? a : b;
 }
 
+static void forget_reds(ms_texture *texture) {
+  texture->red_range[0] = holds_integers(texture->storage.format) ? 0 : -INFINITY;
+  texture->red_range[1] = holds_integers(texture->storage.format) ? 1 : INFINITY;
+}
+
 bool ms_texture_allocate(ms_texture *texture, const ms_texture_desc *desc) {
   if (!gpu_start()) {
     return false;
@@ -75,8 +80,7 @@ bool ms_texture_allocate(ms_texture *texture, const ms_texture_desc *desc) {
   texture->image = image;
   texture->storage = whole;
   texture->storage.label = NULL;
-  texture->red_range[0] = holds_integers(desc->format) ? 0 : -INFINITY;
-  texture->red_range[1] = holds_integers(desc->format) ? 1 : INFINITY;
+  forget_reds(texture);
   texture->version++;
   return true;
 }
@@ -119,8 +123,13 @@ static void measure_reds(ms_texture *texture, const ms_region *region, ms_format
   texture->red_range[1] = high;
 }
 
-void ms_texture_write(ms_texture *texture, const ms_region *region, ms_format format, const void *pixels) {
+static void note_new_texels(ms_texture *texture) {
   forget_decoded(texture);
+  gpu_image_outdate_levels(texture->image);
+  texture->version++;
+}
+
+void ms_texture_write(ms_texture *texture, const ms_region *region, ms_format format, const void *pixels) {
   if (!holds_integers(format) && texture->storage.kind == MS_TEXTURE_2D) {
     measure_reds(texture, region, format, pixels);
   }
@@ -129,12 +138,18 @@ void ms_texture_write(ms_texture *texture, const ms_region *region, ms_format fo
   } else {
     gpu_image_write(texture->image, region, format, pixels);
   }
-  ms_texture_touch(texture);
+  note_new_texels(texture);
+}
+
+void ms_texture_read(ms_texture *texture, ms_format format, void *pixels, size_t size) {
+  const ms_texture_desc *storage = &texture->storage;
+  gpu_image_read(texture->image, &(ms_region){0, 0, 0, storage->width, storage->height, storage->depth}, format, pixels,
+                 size);
 }
 
 void ms_texture_touch(ms_texture *texture) {
-  gpu_image_outdate_levels(texture->image);
-  texture->version++;
+  forget_reds(texture);
+  note_new_texels(texture);
 }
 
 uint32_t ms_texture_version(const ms_texture *texture) {
@@ -155,7 +170,8 @@ void ms_texture_configure(ms_texture *texture, const ms_texture_settings *settin
 bool gpu_texture_is_srgb(const ms_texture *texture, bool as_data) {
   ms_color_space space = texture->settings.color_space;
   bool is_srgb = space == MS_COLOR_SPACE_SRGB || (space == MS_COLOR_SPACE_UNSET && !as_data);
-  return is_srgb && texture->storage.format <= MS_FORMAT_RGBA16;
+  ms_format format = texture->storage.format;
+  return format == MS_FORMAT_R8 ? space == MS_COLOR_SPACE_SRGB : is_srgb && format <= MS_FORMAT_RGBA16;
 }
 
 bool gpu_texture_bind(uint32_t unit, ms_texture *texture, ms_sampler sampler, bool as_data) {

@@ -1,7 +1,5 @@
 -- The properties of a pass: their declarations, and their places in its block.
 
-local Texture = require("moonshade.resources.texture")
-local class = require("moonshade.base.class")
 local errors = require("moonshade.base.errors")
 local fastPath = require("moonshade.effect.fast_path")
 local ffi = require("ffi")
@@ -11,6 +9,7 @@ local spelling = require("moonshade.base.spelling")
 local stock = require("moonshade.resources.stock")
 local storage = require("moonshade.nodes.storage")
 local tables = require("moonshade.base.tables")
+local textureTypes = require("moonshade.resources.texture_types")
 local types = require("moonshade.nodes.types")
 local uniforms = require("moonshade.nodes.uniforms")
 
@@ -20,13 +19,13 @@ local layout = {}
 ---@class ms.Property: ms.Source
 ---@field name string
 ---@field label string
----@field type string a format's name, "texture" or "cubeTexture"
+---@field type string the name of a format or of a type of texture
+---@field textureType? ms.TextureType
 ---@field format? ms.Format nil for a texture
 ---@field length? integer for an array
 ---@field count integer scalars in all
 ---@field handle integer
 ---@field default any a texture's is a Texture, the name of a stock one, or nil
----@field kind? ms.Kind a texture's
 ---@field isData? boolean a texture that holds no colours
 ---@field isSwitch? boolean the shader depends on whether it is nil or zero
 ---@field whole? ms.Property what it is a part of
@@ -66,10 +65,8 @@ local DECLARATION = kinds.record({
 })
 
 local function typeOf(value)
-  if class.isInstance(value, Texture.Class) then
-    return value.isCubeTexture and "cubeTexture" or "texture"
-  end
-  return storage.infer(value)
+  local textureType = textureTypes.of(value)
+  return textureType and textureType.name or storage.infer(value)
 end
 
 local function isRecord(value)
@@ -133,7 +130,7 @@ end
 ---@param value any
 ---@return any
 function layout.checkTexture(property, value)
-  return (type(value) == "string" and stock.kind or property.kind).check(value, property.label)
+  return (type(value) == "string" and stock.kind or property.textureType.kind).check(value, property.label)
 end
 
 local function addTexture(self, property, declared)
@@ -141,7 +138,7 @@ local function addTexture(self, property, declared)
     errors.raise("%s: there are no arrays of textures", property.label)
   end
   property.offset, property.count = #self.textures, 0
-  property.kind = property.type == "cubeTexture" and Texture.cubeKind or Texture.flatKind
+  property.textureType = textureTypes.byName[property.type]
   if declared.value ~= nil then
     property.default = layout.checkTexture(property, declared.value)
   elseif not declared.isSwitch then

@@ -83,7 +83,7 @@ end
 
 local function defaultTexture(self, property)
   local default = self._defaultTextures and self._defaultTextures[property] or property.default
-  return type(default) == "string" and stock.texture(default, property.type == "cubeTexture") or default
+  return type(default) == "string" and stock.texture(default, property.textureType) or default
 end
 
 ---@param self ms.Pass
@@ -163,7 +163,7 @@ end
 
 local function checkedTexture(property, value)
   value = layout.checkTexture(property, value)
-  return type(value) == "string" and stock.texture(value, property.type == "cubeTexture") or value
+  return type(value) == "string" and stock.texture(value, property.textureType) or value
 end
 
 --- Back to the default, or on an instance to following the parent.

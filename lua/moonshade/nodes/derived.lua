@@ -8,6 +8,7 @@ local node = require("moonshade.nodes.node")
 local primitives = require("moonshade.nodes.primitives")
 local registry = require("moonshade.nodes.registry")
 local screenInputs = require("moonshade.nodes.screen_inputs")
+local textures = require("moonshade.nodes.textures")
 local values = require("moonshade.nodes.values")
 local viewBlock = require("moonshade.nodes.view_block")
 local view = viewBlock.nodes
@@ -94,7 +95,7 @@ local function textureNode(value, name)
   elseif value == nil then
     errors.raise("%s needs a texture", name)
   end
-  return N.texture(value)
+  return textures.ofAnyType(value)
 end
 
 registry.define("textureSize", {

@@ -1,8 +1,6 @@
 -- N.glslFn: a function written in GLSL, called from graphs.
 
-local Texture = require("moonshade.resources.texture")
 local bit = require("bit")
-local class = require("moonshade.base.class")
 local errors = require("moonshade.base.errors")
 local interface = require("moonshade.nodes.interface")
 local kinds = require("moonshade.base.kinds")
@@ -15,6 +13,7 @@ local scan = require("moonshade.resources.glsl.scan")
 local source = require("moonshade.resources.glsl.source")
 local spelling = require("moonshade.base.spelling")
 local tables = require("moonshade.base.tables")
+local textureTypes = require("moonshade.resources.texture_types")
 local textures = require("moonshade.nodes.textures")
 local types = require("moonshade.nodes.types")
 local values = require("moonshade.nodes.values")
@@ -61,7 +60,7 @@ local function parametersOf(entry)
   local parameters = {}
   for declaration in entry.parameters:gmatch("[^,]*[^,%s]") do
     local parameter = scan.variables(declaration)[1]
-    local isSampler = parameter and (parameter.type == "sampler2D" or parameter.type == "samplerCube")
+    local isSampler = parameter and textureTypes.bySampler[parameter.type]
     if parameter and (parameter.size or not (types.byName[parameter.type] or isSampler)) then
       errors.raise(
         "glslFn: %s can take scalars, vectors, matrices and samplers, but not '%s'",
@@ -161,18 +160,15 @@ end
 
 --- A sampler that stands for a Texture, a texture property or a texture node.
 local function samplerArgument(value, samplerType, label)
-  local isCube = samplerType == "samplerCube"
-  if class.isInstance(value, Texture.Class) or (node.is(value) and value.type:find("exture$")) then
-    value = registry.values[isCube and "cubeTexture" or "texture"](value)
+  local expected, found = textureTypes.bySampler[samplerType], textures.typeOfValue(value)
+  if found ~= expected then
+    errors.raise("%s must be %s, got %s", label, expected.noun, found and found.noun or errors.describe(value))
   end
-  local lookup = node.is(value) and textures.lookupOf(value)
-  if not lookup or (lookup.image.isCube or false) ~= isCube then
-    kinds.refuse(label, isCube and "a cube texture" or "a 2D texture", value)
-  end
+  local lookup = textures.lookupOf(textures.ofAnyType(value))
   return primitives.late(samplerType, function(builder)
     ---@cast lookup ms.Lookup
-    local found = lookup.image.find(builder) --[[@as ms.Property]]
-    return interface.sampler(builder, found, samplerType, found.isData or false)
+    local place = lookup.image.find(builder) --[[@as ms.Property]]
+    return interface.sampler(builder, place, samplerType, place.isData or false)
   end)
 end
 

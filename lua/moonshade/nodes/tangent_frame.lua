@@ -60,7 +60,7 @@ local function lookupsIn(value)
     if not seen[each] and not each.isContextNode and (not each._scope or each._scope == value._scope) then
       seen[each] = true
       local lookup = textures.lookupOf(each)
-      if lookup and not (lookup.image.isCube or lookup.image.isTopDown) then
+      if lookup and textures.typeOf(lookup.image).coordinates == "vec2" and not lookup.image.isTopDown then
         found[#found + 1] = each
       end
       for _, input in ipairs(not lookup and each._inputs or {}) do

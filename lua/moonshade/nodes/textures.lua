@@ -1,6 +1,5 @@
 -- Sampling textures.
 
-local Texture = require("moonshade.resources.texture")
 local callbacks = require("moonshade.nodes.callbacks")
 local class = require("moonshade.base.class")
 local errors = require("moonshade.base.errors")
@@ -10,16 +9,19 @@ local native = require("moonshade.native")
 local node = require("moonshade.nodes.node")
 local primitives = require("moonshade.nodes.primitives")
 local registry = require("moonshade.nodes.registry")
+local textureTypes = require("moonshade.resources.texture_types")
 local values = require("moonshade.nodes.values")
 local C = native.C
 
 local textures = {}
 
 local N = registry.values
+local FLAT, CUBE, VOLUME, ARRAY = textureTypes.flat, textureTypes.cube, textureTypes.volume, textureTypes.array
 
 --- What a texture node samples. Nodes made from one another share it.
 ---@class ms.Image
 ---@field find fun(builder: ms.Builder): ms.Source
+---@field type? ms.TextureType nil for a 2D texture
 ---@field isCube? boolean
 ---@field texture? ms.Texture if it is a node's own
 ---@field cell? ms.Source
@@ -29,8 +31,15 @@ local N = registry.values
 ---@field measure? ms.Measure a stage's size
 ---@field pass? ms.ScenePass that draws it
 
---- How it is sampled. All but the image are optional.
----@alias ms.Lookup { image: ms.Image, uv?: ms.Node, level?: ms.Node, bias?: ms.Node, dx?: ms.Node, dy?: ms.Node }
+--- How it is sampled.
+---@class ms.Lookup
+---@field image ms.Image
+---@field uv? ms.Node
+---@field layer? ms.Node of an array
+---@field level? ms.Node
+---@field bias? ms.Node
+---@field dx? ms.Node
+---@field dy? ms.Node
 
 --- A context key: under it, textures with no stated colour space are read as data.
 textures.AS_DATA = {}
@@ -54,8 +63,14 @@ function textures.fill(cell, texture)
   C.ms_uniform_set_texture(cell.uniform, texture and texture._handle)
 end
 
+---@param image ms.Image
+---@return ms.TextureType
+function textures.typeOf(image)
+  return image.type or FLAT
+end
+
 local function coordinateType(image)
-  return image.isCube and "vec3" or "vec2"
+  return textures.typeOf(image).coordinates
 end
 
 local function samplerOf(builder, image)
@@ -63,7 +78,7 @@ local function samplerOf(builder, image)
   local isDrawn = image.isTopDown or image.texture and image.texture._isDrawn
   builder.shared.samplesDrawing = builder.shared.samplesDrawing or isDrawn
   local asData = source.isData or builder.environment.values[textures.AS_DATA] or false
-  return interface.sampler(builder, source, image.isCube and "samplerCube" or "sampler2D", asData), source, asData
+  return interface.sampler(builder, source, textures.typeOf(image).sampler, asData), source, asData
 end
 
 --- The direction in the world in which this surface mirrors the view.
@@ -80,6 +95,8 @@ end
 function textures.defaultCoordinates(builder, image, source)
   if image.isCube then
     return textures.reflection()
+  elseif image.type == VOLUME then
+    return N.vec3(0.5)
   end
   return N.uv(image.texture and image.texture._channel or builder.subject.options.channels[source.name])
 end
@@ -95,14 +112,19 @@ local function coordinatesOf(builder, self, source, asData)
     return uv * N.vec3(-1, 1, 1) -- cube maps are left-handed
   elseif image.isTopDown then
     return N.vec2(uv.x, 1 - uv.y)
+  elseif lookup.uv then
+    return uv
+  elseif image.type == VOLUME then
+    return N.vec3(interface.transformed(builder, source, asData, uv.xy), uv.z)
   end
-  return lookup.uv and uv or interface.transformed(builder, source, asData, uv)
+  return interface.transformed(builder, source, asData, uv)
 end
 
 local function lowerSample(builder, self)
   local lookup = self._data
   local sampler, source, asData = samplerOf(builder, lookup.image)
   local uv = coordinatesOf(builder, self, source, asData)
+  uv = lookup.image.type == ARRAY and N.vec3(uv, N.float(lookup.layer or 0)) or uv
   local level = lookup.level or callbacks.ask(builder, "getTextureLevel", "float", self)
   local texel
   if lookup.dx then
@@ -124,7 +146,7 @@ local MEMBERS = textures.members
 ---@return ms.Node
 function textures.sample(lookup, type)
   local inputs = {}
-  for _, key in ipairs({ "uv", "level", "bias", "dx", "dy" }) do
+  for _, key in ipairs({ "uv", "layer", "level", "bias", "dx", "dy" }) do
     inputs[#inputs + 1] = lookup[key]
   end
   local made = node.new(type or "vec4", lowerSample, inputs, lookup)
@@ -160,6 +182,18 @@ function MEMBERS.methods.sample(self, uv)
   return varied(self, { uv = values.expect(uv, coordinateType(self._data.image), "the coordinates to sample at") })
 end
 
+local function layerOf(image, layer)
+  if image.type ~= ARRAY then
+    errors.raise("depth() picks a layer of an array Texture, and this node samples %s", textures.typeOf(image).noun)
+  end
+  return values.convert(layer, "int", "a layer")
+end
+
+--- One layer of an array, from 0. A layer outside the texture reads the nearest.
+function MEMBERS.methods.depth(self, layer)
+  return varied(self, { layer = layerOf(self._data.image, layer) })
+end
+
 function MEMBERS.methods.level(self, level)
   return varied(self, { level = values.expect(level, "float", "a mip level") })
 end
@@ -182,8 +216,9 @@ end
 
 function MEMBERS.methods.size(self, level)
   local image, at = self._data.image, mipLevel(level)
-  return primitives.late("ivec2", function(builder)
-    return primitives.call("ivec2", SIZE, { (samplerOf(builder, image)), at })
+  local type = textures.typeOf(image).size
+  return primitives.late(type, function(builder)
+    return primitives.call(type, SIZE, { (samplerOf(builder, image)), at })
   end, true, { at })
 end
 
@@ -193,13 +228,22 @@ function MEMBERS.methods.load(self, position, level)
   if image.isCube then
     errors.raise("a cube texture has no texel positions: use :sample(direction)")
   end
+  local texel = values.convert(position, image.type == VOLUME and "ivec3" or "ivec2", "load's position")
   local last = self:size(at) - 1
-  local texel = N.clamp(values.convert(position, "ivec2", "load's position"), N.ivec2(0), last)
+  texel = N.clamp(image.type == ARRAY and N.ivec3(texel, self._data.layer or 0) or texel, N[last.type](0), last)
   texel = image.isTopDown and N.ivec2(texel.x, last.y - texel.y) or texel
-  return primitives.late(self.type, function(builder)
+  local made = primitives.late(self.type, function(builder)
     local fetched = primitives.call("vec4", FETCH, { (samplerOf(builder, image)), texel, at })
     return image.finish and image.finish(fetched) or fetched
   end, true, { texel, at })
+  if image.type == ARRAY then
+    -- three.js names the layer after the texel.
+    local function depth(_, layer)
+      return self:depth(layer):load(position, level)
+    end
+    made._members = { methods = { depth = depth } }
+  end
+  return made
 end
 
 function MEMBERS.get.isTextureNode()
@@ -219,34 +263,56 @@ function MEMBERS.set.value(self, texture)
   if not image.cell then
     errors.raise("this node's texture is a material's or a pass's, and cannot be replaced through the node")
   end
-  image.texture = (image.isCube and Texture.cubeKind or Texture.flatKind).check(texture, "the texture node's value")
+  image.texture = textures.typeOf(image).kind.check(texture, "the texture node's value")
   textures.fill(image.cell, texture)
 end
 
----@return ms.Lookup
-local function lookupFor(value, name, isCube)
-  local inner = node.is(value) and value:getScope()
-  if inner and value.type == name then
-    return { image = { find = value._data.find, isCube = isCube } }
-  elseif inner and inner.isTextureNode and (inner._data.image.isCube or false) == isCube then
-    return inner._data
-  elseif not class.isInstance(value, Texture.Class) then
-    local hint = class.of(value) and value.isRenderTarget and " (pass its .texture)" or ""
-    kinds.refuse(name .. "'s argument 1", (isCube and "a CubeTexture" or "a Texture") .. hint, value)
+--- The type of a texture, of a texture property or of what a texture node samples.
+---@param value any
+---@return ms.TextureType?
+function textures.typeOfValue(value)
+  if not node.is(value) then
+    return textureTypes.of(value)
   end
-  local cell = textures.newCell((isCube and Texture.cubeKind or Texture.flatKind).check(value, name .. "'s argument 1"))
-  local function find()
-    return cell
-  end
-  return { image = { find = find, isCube = isCube, texture = value, cell = cell } }
+  local inner = value:getScope()
+  return textureTypes.byName[value.type] or inner.isTextureNode and textures.typeOf(inner._data.image) or nil
 end
 
-local function sampler(name, isCube)
+--- A texture node of a texture, of a texture property or of another texture node, whatever its type.
+---@param value any
+---@return ms.Node
+function textures.ofAnyType(value)
+  return N[(textures.typeOfValue(value) or FLAT).node](value)
+end
+
+---@param expected ms.TextureType
+---@return ms.Lookup
+local function lookupFor(value, expected)
+  local found, label = textures.typeOfValue(value), expected.node .. "'s argument 1"
+  if not found then
+    local hint = class.of(value) and value.isRenderTarget and " (pass its .texture)" or ""
+    return kinds.refuse(label, (expected == FLAT and "a Texture" or expected.noun) .. hint, value)
+  elseif found.node ~= expected.node then
+    errors.raise("%s must be %s, got %s, which is sampled with N.%s", label, expected.noun, found.noun, found.node)
+  end
+  local image = { type = found ~= FLAT and found or nil, isCube = found == CUBE }
+  if not node.is(value) then
+    image.texture, image.cell = value, textures.newCell(value)
+    image.find = function()
+      return image.cell
+    end
+  elseif value.type == found.name then
+    image.find = value:getScope()._data.find
+  else
+    return value:getScope()._data
+  end
+  return { image = image }
+end
+
+local function sampler(expected)
   return function(texture, uv, level)
-    local made = textures.sample(
-      lookupFor(texture, name, isCube),
-      node.is(texture) and texture.isTextureNode and texture.type or nil
-    )
+    local made =
+      textures.sample(lookupFor(texture, expected), node.is(texture) and texture.isTextureNode and texture.type or nil)
     made = uv ~= nil and made:sample(uv) or made
     return level ~= nil and made:level(level) or made
   end
@@ -254,13 +320,19 @@ end
 
 registry.define("texture", {
   doc = "texture(t [, uv]): a texture's colour, with :sample(uv), :level(n), :load(texel), :size() and .value. "
-    .. "With no uv it takes the context's getUV, or uv(), through the texture's tiling, offset and rotation.",
+    .. "With no uv it takes the context's getUV, or uv(), through the texture's tiling, offset and rotation. "
+    .. ":depth(layer) picks a layer of an array texture.",
   example = "N.texture(picture, N.uv() * 2)",
-}, sampler("texture", false))
+}, sampler(FLAT))
+
+registry.define("texture3D", {
+  doc = "texture3D(t [, uvw]): a 3D texture's colour, with the methods of texture(); by default, at its centre.",
+  example = "N.texture3D(ms.Texture{ width = 2, height = 2, depth = 2 }, N.vec3(N.uv(), 0.5))",
+}, sampler(VOLUME))
 
 registry.define("cubeTexture", {
   doc = "cubeTexture(t [, direction]): a cube texture's colour; by default, where the surface mirrors the view.",
   example = "N.cubeTexture(ms.CubeTexture{ faces = { picture, picture, picture, picture, picture, picture } })",
-}, sampler("cubeTexture", true))
+}, sampler(CUBE))
 
 return textures

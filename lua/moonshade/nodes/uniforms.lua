@@ -197,7 +197,7 @@ end
 
 --- The node of a property of the material being drawn.
 ---@param name string
----@param format string a format, "texture" or "cubeTexture"
+---@param format string the name of a format or of a type of texture
 ---@param length? integer for an array
 ---@param origin? ms.Origin
 ---@return ms.Node
@@ -224,7 +224,8 @@ function uniforms.property(name, format, length, origin)
   end)
 end
 
-uniforms.propertyTypeKind = kinds.enum({ "texture", "cubeTexture", unpack(storage.typeKind.choices) })
+uniforms.propertyTypeKind =
+  kinds.enum({ "texture", "cubeTexture", "texture3D", "arrayTexture", unpack(storage.typeKind.choices) })
 uniforms.lengthKind = kinds.integer(1, MAX_ARRAY_LENGTH)
 
 registry.define("property", {

@@ -27,7 +27,7 @@ end
 ---@return ms.Image?
 function common.imageOf(value)
   local lookup = node.is(value) and textures.lookupOf(value)
-  if lookup and not lookup.image.isCube and (lookup.uv == nil or lookup.uv == N.screenUV) then
+  if lookup and not lookup.image.type and (lookup.uv == nil or lookup.uv == N.screenUV) then
     return lookup.image
   end
 end

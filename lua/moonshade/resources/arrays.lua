@@ -15,11 +15,11 @@ local QUALIFIERS = { ["const "] = "", ["volatile "] = "", ["signed "] = "", ["un
 local MAX_LENGTH = 2 ^ 31 - 1
 
 local ARRAY_TYPES = {}
-for _, name in ipairs({ "float", "double", "uint32_t", "uint8_t" }) do
+for _, name in ipairs({ "float", "double", "uint32_t", "uint16_t", "uint8_t" }) do
   ARRAY_TYPES[name] = ffi.typeof(name .. "[?]")
 end
 
----@param element "float"|"double"|"uint32_t"|"uint8_t"
+---@param element "float"|"double"|"uint32_t"|"uint16_t"|"uint8_t"
 ---@param length integer
 ---@param label string
 ---@return ffi.cdata*
@@ -57,7 +57,7 @@ end
 
 --- A checked copy. `range` gives the least and greatest numbers allowed, and how to say so.
 ---@param list any
----@param element "float"|"uint32_t"|"uint8_t"
+---@param element "float"|"uint32_t"|"uint16_t"|"uint8_t"
 ---@param label string
 ---@param range { low: number, high: number, name: string, isWhole?: boolean }
 ---@return ffi.cdata* array

@@ -5,6 +5,7 @@ local Texture = require("moonshade.resources.texture")
 local arrays = require("moonshade.resources.arrays")
 local class = require("moonshade.base.class")
 local errors = require("moonshade.base.errors")
+local formats = require("moonshade.resources.formats")
 local gpu = require("moonshade.resources.gpu")
 local kinds = require("moonshade.base.kinds")
 local native = require("moonshade.native")
@@ -36,6 +37,8 @@ local function refit(self)
       error(problem, 0)
     end
     self._fitted = { self._width, self._height, self._format, self._samples }
+    -- The samples would not get what is written, and the next draw would resolve them over it.
+    self.texture._takesWrites = self.samples <= 1
   end
 end
 
@@ -67,16 +70,20 @@ end
 
 local methods = {}
 
---- RGBA rows from v = 0, as Texture.data takes them: bytes for rgba8, and otherwise floats.
+--- Rows from v = 0, as Texture.data takes them: a byte for each channel, or a float for a float format.
 ---@return number[]
 function methods.read(self)
-  local length, asFloats = self.width * self.height * 4, self.format ~= "rgba8"
-  local pixels = arrays.new(asFloats and "float" or "uint8_t", length, "RenderTarget:read")
-  native.check(C.ms_target_read(RenderTarget.ready(self).handle, 0, 0, self.width, self.height, asFloats, pixels))
-  if asFloats then
-    C.ms_floats_clean_nans(pixels, length)
+  local count, format = self.width * self.height, formats[self.format]
+  local pixels = arrays.new(format.element, count * 4, "RenderTarget:read")
+  native.check(C.ms_target_read(RenderTarget.ready(self).handle, 0, 0, self.width, self.height, format.isFloat, pixels))
+  if format.isFloat then
+    C.ms_floats_clean_nans(pixels, count * 4)
   end
-  return arrays.toList(pixels, length)
+  local channels = format.channels
+  for i = 0, channels < 4 and count * channels - 1 or -1 do
+    pixels[i] = pixels[math.floor(i / channels) * 4 + i % channels]
+  end
+  return arrays.toList(pixels, count * channels)
 end
 
 --- Sets its size in pixels, which clears it.

@@ -24,8 +24,8 @@ sampling.wrapKind = {
   inner = WRAP,
   choices = WRAP.choices,
   check = function(value, label)
-    if type(value) == "table" and #value == 2 then
-      return { WRAP.check(value[1], label), WRAP.check(value[2], label) }
+    if type(value) == "table" and (#value == 2 or #value == 3) then
+      return { WRAP.check(value[1], label), WRAP.check(value[2], label), value[3] and WRAP.check(value[3], label) }
     end
     return WRAP.check(value, label)
   end,
@@ -39,6 +39,7 @@ sampling.wrapKind = {
 function sampling.describe(sampler, wrap, filter, anisotropy)
   sampler.wrap_s = C["MS_WRAP_" .. (wrap[1] or wrap):upper()]
   sampler.wrap_t = C["MS_WRAP_" .. (wrap[2] or wrap):upper()]
+  sampler.wrap_r = C["MS_WRAP_" .. (type(wrap) == "string" and wrap or wrap[3] or "clamp"):upper()]
   sampler.filter = C["MS_FILTER_" .. filter:upper()]
   sampler.mipmaps = filter == "linear"
   sampler.anisotropy = anisotropy

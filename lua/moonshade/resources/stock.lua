@@ -4,6 +4,7 @@ local Texture = require("moonshade.resources.texture")
 local errors = require("moonshade.base.errors")
 local kinds = require("moonshade.base.kinds")
 local texels = require("moonshade.resources.texels")
+local textureTypes = require("moonshade.resources.texture_types")
 
 local stock = {}
 
@@ -32,14 +33,17 @@ local made = {}
 
 --- A shared texture of one pixel, which a property reads until it is given another.
 ---@param name string
----@param isCube? boolean
+---@param textureType? ms.TextureType 2D by default
 ---@return ms.Texture
-function stock.texture(name, isCube)
-  local key = isCube and name .. " cube" or name
+function stock.texture(name, textureType)
+  textureType = textureType == true and textureTypes.cube or textureType or textureTypes.flat
+  local key, isCube = name .. textureType.name, textureType == textureTypes.cube
   if not made[key] then
-    local pixels = texels.ofData(PIXELS[name], 1, 1, "rgba8")
-    made[key] = Texture.bare({ _name = name, _colorSpace = "linear", _isShared = true }, isCube)
-    Texture.upload(made[key], isCube and { pixels, pixels, pixels, pixels, pixels, pixels } or { pixels })
+    local pixel = texels.ofData(PIXELS[name], { width = 1, height = 1, format = "rgba8" }, name)
+    local texture = Texture.bare({ _name = name, _colorSpace = "linear", _isShared = true }, isCube)
+    texture._textureType = textureType
+    Texture.upload(texture, isCube and { pixel, pixel, pixel, pixel, pixel, pixel } or { pixel })
+    made[key] = texture
   end
   return made[key]
 end

@@ -3,23 +3,32 @@
 local arrays = require("moonshade.resources.arrays")
 local errors = require("moonshade.base.errors")
 local ffi = require("ffi")
-local gpu = require("moonshade.resources.gpu")
+local formats = require("moonshade.resources.formats")
 local native = require("moonshade.native")
 local watched = require("moonshade.base.watched")
 local C = native.C
 
 local texels = {}
 
---- Pixels on their way to the GPU: RGBA rows from v = 0, as bytes for rgba8, 16 bits for rgba16, or else floats.
----@alias ms.Pixels { width: integer, height: integer, format: string, pixels: ffi.cdata*?, image: ffi.cdata*? }
+--- A size and a format. Without a depth it is one slice.
+---@class ms.Extent
+---@field width integer
+---@field height integer
+---@field depth? integer
+---@field format string
+
+--- Pixels on their way to or from the GPU: rows from v = 0, slice after slice, in the elements of their format.
+---@class ms.Pixels: ms.Extent
+---@field pixels ffi.cdata*
+---@field image? ffi.cdata* the decoded file that owns them
 
 local BYTE = { low = 0, high = 255, name = "a number from 0 to 255" }
 
 --- The largest number that rgba16f holds.
-texels.HALF_MAX = 65504
+texels.HALF_MAX = formats.rgba16f.largest
 
 --- The formats that hold any light, where the others go from 0 to 1.
-texels.FLOATS = { rgba16f = true, rgba32f = true }
+texels.FLOATS = { rgba16f = true, rgba32f = true, r16f = true, r32f = true, rg16f = true, rg32f = true }
 
 --- Half floats hold the 8 bits of an HDR file in half the room, unless it has a sun that is too bright for them.
 local function formatOf(image)
@@ -68,28 +77,41 @@ function texels.ofFile(path, flips)
   return ofImage(image)
 end
 
----@param data any a list or an FFI array; a string for rgba8; nil for zeros
----@param width integer
----@param height integer
----@param format string
+--- The format of a script's data for a texture. Only a file has 16-bit integers.
+---@param format string the texture's
+---@return string
+function texels.forData(format)
+  return format == "rgba16" and "rgba8" or format
+end
+
+local CHANNELS = { "one-channel", "two-channel", [4] = "RGBA" }
+
+---@param data any a list or an FFI array; a string for bytes; nil for zeros
+---@param extent ms.Extent
+---@param label string
 ---@return ms.Pixels
-function texels.ofData(data, width, height, format)
-  local largest, needed = gpu.info().max_size, width * height * 4
-  if math.max(width, height) > largest then
-    errors.raise("a texture of %dx%d is too large: this driver's limit is %d pixels a side", width, height, largest)
-  end
-  local element, pixels = format == "rgba8" and "uint8_t" or "float", nil
-  local isBytes = type(data) == "string" and format == "rgba8"
-  local length = data == nil and needed or isBytes and #data or arrays.measure(data, "Texture.data")
+function texels.ofData(data, extent, label)
+  local width, height, depth, format = extent.width, extent.height, extent.depth or 1, formats[extent.format]
+  local needed, pixels = width * height * depth * format.channels, nil
+  local isBytes = type(data) == "string" and not format.isFloat
+  local length = data == nil and needed or isBytes and #data or arrays.measure(data, label)
   if length ~= needed then
-    errors.raise("Texture.data has %d numbers, but %dx%d RGBA pixels take %d", length, width, height, needed)
+    local size = (depth > 1 and "%dx%dx%d" or "%dx%d"):format(width, height, depth)
+    errors.raise(
+      "%s has %d numbers, but %s %s pixels take %.14g",
+      label,
+      length,
+      size,
+      CHANNELS[format.channels],
+      needed
+    )
   elseif data == nil or isBytes then
-    pixels = arrays.new(element, needed, "Texture.data")
+    pixels = arrays.new(format.element, needed, label)
     ffi.copy(pixels, data or "", isBytes and needed or 0)
   else
-    pixels = arrays.copy(data, element, "Texture.data", format == "rgba8" and BYTE or arrays.FINITE)
+    pixels = arrays.copy(data, format.element, label, format.isFloat and arrays.FINITE or BYTE)
   end
-  return { width = width, height = height, format = format, pixels = pixels }
+  return { width = width, height = height, depth = depth, format = extent.format, pixels = pixels }
 end
 
 texels.SIX_FACES = "a list of six square images of one size (+x, -x, +y, -y, +z, -z), each a path or a Texture"
@@ -97,10 +119,12 @@ texels.SIX_FACES = "a list of six square images of one size (+x, -x, +y, -y, +z,
 ---@param faces ms.Pixels[]
 ---@return ms.Pixels[] faces
 function texels.checkCube(faces)
-  local side, areFloats = faces[1].height, texels.FLOATS[faces[1].format]
+  local side, first = faces[1].height, formats[faces[1].format]
   for i, face in ipairs(faces) do
-    if #faces ~= 6 or face.width ~= side or face.height ~= side or texels.FLOATS[face.format] ~= areFloats then
+    local isAlike = formats[face.format].isFloat == first.isFloat and formats[face.format].channels == first.channels
+    if #faces ~= 6 or face.width ~= side or face.height ~= side or not isAlike then
       local found = ("face %d of %d is %dx%d"):format(i, #faces, face.width, face.height)
+      found = isAlike and found or ("%s and %s, where the first is %s"):format(found, face.format, faces[1].format)
       errors.raise("CubeTexture.faces must be %s; %s", texels.SIX_FACES, found)
     end
   end
@@ -111,12 +135,11 @@ end
 ---@param faces ms.Pixels[]
 ---@return string
 function texels.formatFor(faces)
+  local widest = faces[1].format
   for _, face in ipairs(faces) do
-    if face.format == "rgba16" or face.format == "rgba32f" then
-      return face.format
-    end
+    widest = formats[face.format].bytes > formats[widest].bytes and face.format or widest
   end
-  return faces[1].format
+  return widest
 end
 
 return texels

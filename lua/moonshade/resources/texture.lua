@@ -1,238 +1,182 @@
--- ms.Texture and ms.CubeTexture.
+-- ms.Texture: a 2D, 3D or array texture. The rest of moonshade reaches every type of texture through this module.
 
+local CubeTexture = require("moonshade.resources.cube_texture")
+local TextureBase = require("moonshade.resources.texture_base")
+local arrays = require("moonshade.resources.arrays")
 local class = require("moonshade.base.class")
 local errors = require("moonshade.base.errors")
 local ffi = require("ffi")
+local formats = require("moonshade.resources.formats")
 local gpu = require("moonshade.resources.gpu")
 local kinds = require("moonshade.base.kinds")
-local native = require("moonshade.native")
 local paths = require("moonshade.base.paths")
-local sampling = require("moonshade.resources.sampling")
+local storage = require("moonshade.resources.texture_storage")
 local tables = require("moonshade.base.tables")
 local texels = require("moonshade.resources.texels")
-local vector = require("moonshade.base.vector")
-local watched = require("moonshade.base.watched")
-local C = native.C
+local textureFiles = require("moonshade.resources.texture_files")
+local textureTypes = require("moonshade.resources.texture_types")
 
 local Texture = {}
 
----@class ms.Texture
----@field _handle ffi.cdata*
----@field _channel? integer
----@field _derived? table<string, ms.Texture> what the renderer made from it
----@field [string] any
+Texture.Class, Texture.free, Texture.newCube = TextureBase.Class, TextureBase.free, CubeTexture.new
+Texture.allocate, Texture.upload, Texture.lenderIfAlike = storage.allocate, storage.upload, textureFiles.lenderIfAlike
 
-local BYTES_A_PIXEL = { rgba8 = 4, rgba16 = 8, rgba16f = 8, rgba32f = 16, r8 = 1, depth = 4, depth_stencil = 4 }
-
+--- What can be a background or an environment.
+Texture.kind = textureTypes.kindOf("a 2D Texture or a CubeTexture", textureTypes.flat, textureTypes.cube)
 Texture.sizeKind = kinds.integer(1, 2 ^ 20)
-Texture.formatKind = kinds.enum({ "rgba8", "rgba16f", "rgba32f" })
-
---- Gives a texture new storage, whose contents are undefined.
----@param self ms.Texture
----@param width integer
----@param height integer
----@param format string
----@param levels integer 0 for a full chain
-function Texture.allocate(self, width, height, format, levels)
-  local isCube = self.isCubeTexture or false
-  local storage = ffi.new("ms_texture_desc", { width = width, height = height, levels = levels })
-  storage.kind, storage.format = isCube and C.MS_TEXTURE_CUBE or C.MS_TEXTURE_2D, C["MS_FORMAT_" .. format:upper()]
-  if not gpu.withRoom(C.ms_texture_allocate, self._handle, storage) then
-    errors.raise("%s: %s", self._path or tostring(self), native.message())
-  end
-  self._width, self._height, self._format = width, height, format
-  gpu.charge(width * height * BYTES_A_PIXEL[format] * (isCube and 6 or 1))
-end
-
----@param self ms.Texture
----@param faces ms.Pixels[] one, or six for a cube
-function Texture.upload(self, faces)
-  local first, format = faces[1], texels.formatFor(faces)
-  if self._isDrawn then
-    errors.raise("the size and pixels of a render target's texture belong to the target")
-  elseif
-    not self._isFilled
-    or self._lender
-    or first.width ~= self._width
-    or first.height ~= self._height
-    or format ~= self._format
-  then
-    Texture.allocate(self, first.width, first.height, format, 0)
-  end
-  for i, face in ipairs(faces) do
-    local region = ffi.new("ms_region", 0, 0, i - 1, face.width, face.height, 1)
-    C.ms_texture_write(self._handle, region, C["MS_FORMAT_" .. face.format:upper()], face.pixels)
-  end
-  for _, face in ipairs(faces) do
-    if face.image then
-      C.ms_image_free(face.image)
-    end
-  end
-  self._isFilled, self._isBorrowed, self._lender = true, nil, nil
-  watched.forget(self)
-end
-
----@param self ms.Texture
----@return string
-local function samplingOf(self)
-  local wrap = self.wrap
-  return table.concat({ self._colorSpace or "", self.filter, wrap[1] or wrap, wrap[2] or wrap, self.anisotropy }, " ")
-end
-
-local function uploadFiles(self, files, flips)
-  local faces = {}
-  for i, path in ipairs(files) do
-    faces[i] = texels.ofFile(path, flips)
-  end
-  Texture.upload(self, self.isCubeTexture and texels.checkCube(faces) or faces)
-  return self
-end
-
-local function newLender(like, files, flips)
-  local state = { _path = not like.isCubeTexture and files[1] or nil, _colorSpace = like._colorSpace }
-  state._filter, state._wrap, state._anisotropy = like.filter, like.wrap, like.anisotropy
-  return uploadFiles(Texture.bare(state, like.isCubeTexture), files, flips)
-end
-
---- The texels belong to a hidden texture that outlives reloads, so that an unchanged file is not read again.
-local function borrowFiles(self, files, flips)
-  files, flips = files or self._files, flips == nil and self._flipsFiles or flips or false
-  local key = ("texture %s %s\0%s"):format(flips, samplingOf(self), table.concat(files, "\0"))
-  local lender = watched.reuse(key, newLender, self, files, flips)
-  C.ms_texture_share(self._handle, lender._handle)
-  self._lender, self._files, self._flipsFiles = lender, files, flips
-  self._width, self._height, self._format = lender._width, lender._height, lender._format
-end
-
----@param self ms.Texture
----@param files string[] resolved: one, or six for a cube
----@param flips boolean
-local function readFiles(self, files, flips)
-  if watched.watcher and not self._isDrawn then
-    watched.follow(self, borrowFiles, borrowFiles, self, files, flips)
-  else
-    uploadFiles(self, files, flips)
-  end
-end
-
---- What is made from a texture can be kept with this one instead, and then outlives reloads too.
----@param self ms.Texture
----@return ms.Texture
-function Texture.lenderIfAlike(self)
-  local lender = self._lender
-  local isAlike = lender and lender._colorSpace == self._colorSpace and lender.filter == self.filter
-  return isAlike and lender or self
-end
+Texture.formatKind = kinds.enum({ "rgba8", "rgba16f", "rgba32f", "r8", "r16f", "r32f", "rg16f", "rg32f" })
 
 local function setPath(self, path)
+  if self._textureType ~= textureTypes.flat then
+    errors.raise("%s cannot be read from a file: give it data", self._textureType.noun)
+  end
   path = paths.resolve(path)
-  readFiles(self, { path }, not self._keepsRows)
-  self._path, self._data, self._texels = path, nil, nil
+  textureFiles.read(self, { path }, not self._keepsRows)
+  self._path, self._data, self._texels, self._dataType, self._isWritten = path, nil, nil, nil, nil
 end
 
 local function setFlip(self, flips)
   if self._path and flips == (self._keepsRows or false) then
-    readFiles(self, { self._path }, flips)
+    textureFiles.read(self, { self._path }, flips)
   end
   self._keepsRows = not flips
 end
 
+---@return ms.Extent
+local function extentOf(self)
+  return { width = self._width, height = self._height, depth = self._depth, format = texels.forData(self._format) }
+end
+
+--- Before any memory is taken for the texels.
+---@param extent ms.Extent
+local function checkLimits(textureType, extent)
+  local width, height, depth, limits = extent.width, extent.height, extent.depth, gpu.info()
+  if textureType == textureTypes.volume and math.max(width, height, depth) > limits.max_volume_size then
+    local message = "a 3D texture of %dx%dx%d is too large: this driver's limit is %d texels a side"
+    errors.raise(message, width, height, depth, limits.max_volume_size)
+  elseif math.max(width, height) > limits.max_size then
+    local message = "a texture of %dx%d is too large: this driver's limit is %d pixels a side"
+    errors.raise(message, width, height, limits.max_size)
+  elseif textureType == textureTypes.array and depth > limits.max_layers then
+    errors.raise("a texture of %d layers is too large: this driver's limit is %d layers", depth, limits.max_layers)
+  end
+end
+
 --- The script may go on to write into its list, so what is made from this texture later takes `_texels`.
-local function setData(self, data, width, height, format)
-  local face = texels.ofData(data, width or self._width, height or self._height, format or self._format)
-  Texture.upload(self, { face })
-  self._path, self._data, self._texels = nil, data, data and (type(data) == "string" and data or face.pixels)
+---@param extent? ms.Extent
+local function setData(self, data, extent)
+  extent = extent or extentOf(self)
+  checkLimits(self._textureType, extent)
+  local pixels = texels.ofData(data, extent, "Texture.data")
+  storage.upload(self, { pixels })
+  self._data, self._texels = data, data and (type(data) == "string" and data or pixels.pixels)
+  self._dataType, self._path, self._isWritten, self._isPicture = type(data), nil, nil, nil
 end
 
---- Data that no longer fits is dropped, so that width, height and data can be assigned one after another.
-local function reshape(self, width, height, format)
-  if width ~= self._width or height ~= self._height or format ~= self._format then
-    local stillFits = width * height == self._width * self._height and (format == "rgba8") == (self._format == "rgba8")
-    local data = stillFits and self._data or nil
-    setData(self, data and self._texels, width, height, format)
-    self._data = data
+--- After a write it is read back, in the form in which it was last assigned.
+local function getData(self)
+  if self._isWritten and not self._data and not self._isDrawn then
+    local pixels = storage.read(self, texels.forData(self._format)).pixels
+    local length = arrays.measure(pixels, "Texture.data")
+    self._data = self._dataType == "cdata" and pixels
+      or self._dataType == "string" and ffi.string(pixels, length)
+      or arrays.toList(pixels, length)
+  end
+  return self._data
+end
+
+--- Whether the same numbers fill both.
+local function takeSameData(a, b)
+  local first, second = formats[a.format], formats[b.format]
+  return a.width * a.height * a.depth * first.channels == b.width * b.height * b.depth * second.channels
+    and first.element == second.element
+end
+
+--- Data that no longer fits is dropped, so that the sides and data can be assigned one after another.
+local function resize(self, key, value)
+  if value == self["_" .. key] then
+    return
+  end
+  local old, new = extentOf(self), extentOf(self)
+  new[key] = value
+  if takeSameData(old, new) then
+    local data, dataType, isWritten = self._data, self._dataType, self._isWritten
+    setData(self, isWritten and storage.read(self, old.format).pixels or self._texels, new)
+    self._data, self._dataType, self._isWritten = data, dataType, isWritten
+  else
+    setData(self, nil, new)
   end
 end
 
-local function setting(kind, default, doc)
-  return { kind = kind, default = default, doc = doc, changed = sampling.configure }
-end
-
-local Base = class.define("Texture", {
-  fields = {
-    name = { kind = kinds.string, default = "", doc = "For messages." },
-    userData = { kind = kinds.any, doc = "Free for the script." },
-    wrap = setting(sampling.wrapKind, "clamp", "What lies outside 0 to 1."),
-    filter = setting(sampling.filterKind, "linear", "linear, with mipmaps, or nearest."),
-    minFilter = setting(
-      kinds.optional(sampling.minFilterKind),
-      nil,
-      "In place of `filter` where texels are smaller than pixels."
-    ),
-    anisotropy = setting(sampling.anisotropyKind, 1, "Samples taken along a slanting surface."),
-    colorSpace = setting(
-      kinds.optional(kinds.enum({ "srgb", "linear" })),
-      nil,
-      "Unset, integers are sRGB except in a data slot."
-    ),
-    tiling = setting(vector.kind(2, { splat = true }), vector.vec2(1), "How many times it repeats."),
-    offset = setting(vector.kind(2), vector.vec2(0), "Added to its coordinates."),
-    rotation = setting(kinds.number, 0, "Radians about `center`."),
-    center = setting(vector.kind(2), vector.vec2(0), "What it turns and tiles about."),
-    width = { doc = "In pixels." },
-    height = { doc = "In pixels." },
-    format = { doc = "How it stores a pixel." },
-  },
-  methods = {
-    --- Frees its pixels now.
-    dispose = function(self)
-      if self._isShared or self._isDrawn then
-        errors.raise("this texture belongs to a render target or to moonshade, and cannot be disposed by itself")
-      end
-      Texture.free(self)
+local function resizing(key, kind, doc)
+  return {
+    kind = kind,
+    doc = doc,
+    set = function(self, value)
+      resize(self, key, value)
     end,
-  },
-})
+  }
+end
 
----@param self ms.Texture
-function Texture.free(self)
-  for _, derived in pairs(self._derived or {}) do
-    Texture.free(derived)
-  end
-  C.ms_texture_dispose(self._handle)
-  native.release(self._handle)
-  self._handle, self._data, self._texels, self._lender = nil, nil, nil, nil
-  watched.forget(self)
-  class.markDisposed(self)
+--- The field that counts the slices of one type of texture.
+local function slicesOf(textureType, doc)
+  return {
+    kind = Texture.sizeKind,
+    doc = doc,
+    get = function(self)
+      return self._textureType == textureType and self._depth or nil
+    end,
+    set = function(self, count)
+      if self._textureType ~= textureType then
+        local message = "%s cannot become %s: make a new Texture with `%s`"
+        errors.raise(message, self._textureType.noun, textureType.noun, textureType.depthField)
+      end
+      resize(self, "depth", count)
+    end,
+  }
 end
 
 local SETTINGS = "name wrap filter minFilter anisotropy colorSpace tiling offset rotation center mapping channel flipY"
 
---- A texture with the same pixels and settings, which can then be tiled or filtered on its own.
+--- A texture with the same pixels and settings, which can then be tiled, filtered or written on its own.
 ---@return ms.Texture
 local function clone(self)
   if self._isDrawn or self._isShared then
     errors.raise("this texture belongs to a render target or to moonshade, and cannot be cloned")
   end
-  local fields = self._path and { path = self._path }
-    or { data = self._texels, width = self._width, height = self._height, format = self._format }
+  local copy =
+    TextureBase.bareLike(self, { _tilesFirst = self._tilesFirst, _userData = tables.deepCopy(self.userData) })
   for name in SETTINGS:gmatch("%S+") do
-    fields[name] = self[name]
+    copy[name] = self[name]
   end
-  fields.userData = tables.deepCopy(self.userData)
-  local copy = self._isBorrowed and Texture.borrowing(self, fields, self._tilesFirst) or Texture.new(fields)
-  copy._data, copy._tilesFirst = self._data, self._tilesFirst
+  if self._path then
+    copy.path = self._path
+  elseif self._isBorrowed then
+    storage.share(copy, self)
+  elseif self._isWritten then
+    storage.upload(copy, { storage.read(self) })
+  else
+    setData(copy, self._texels, extentOf(self))
+    copy._data = self._data
+  end
+  copy._isBorrowed, copy._isWritten = self._isBorrowed, self._isWritten
+  copy._dataType, copy._isPicture = self._dataType, self._isPicture
   return copy
 end
 
 local DATA = { name = "a list, a string or an FFI array", type = "number[]|string|ffi.cdata*", check = kinds.any.check }
 
-local Flat = class.define("Texture", {
-  parent = Base,
+local Class = class.define("Texture", {
+  parent = TextureBase.Class,
   methods = { clone = clone },
   fields = {
     path = { kind = kinds.string, set = setPath, doc = "A PNG, JPEG, WebP, HDR, TGA or BMP file." },
-    data = { kind = DATA, set = setData, doc = "RGBA from v = 0: bytes, or floats for a float format." },
+    data = {
+      kind = DATA,
+      get = getData,
+      set = setData,
+      doc = "Rows from v = 0, slice after slice: a byte for each channel, or a float for a float format.",
+    },
     flipY = {
       kind = kinds.boolean,
       doc = "Whether a file's bottom row is at v = 0, as it is by default, or its top row.",
@@ -255,68 +199,13 @@ local Flat = class.define("Texture", {
         end
       end,
     },
-    width = {
-      kind = Texture.sizeKind,
-      doc = "In pixels.",
-      set = function(self, width)
-        reshape(self, width, self._height, self._format)
-      end,
-    },
-    height = {
-      kind = Texture.sizeKind,
-      doc = "In pixels.",
-      set = function(self, height)
-        reshape(self, self._width, height, self._format)
-      end,
-    },
-    format = {
-      kind = Texture.formatKind,
-      doc = "How it stores a pixel.",
-      set = function(self, format)
-        reshape(self, self._width, self._height, format)
-      end,
-    },
+    width = resizing("width", Texture.sizeKind, "In pixels."),
+    height = resizing("height", Texture.sizeKind, "In pixels."),
+    depth = slicesOf(textureTypes.volume, "Its slices. Given at creation, it makes a 3D texture."),
+    layers = slicesOf(textureTypes.array, "Its pictures. Given at creation, it makes an array texture."),
+    format = resizing("format", Texture.formatKind, "How it stores a pixel."),
   },
 })
-
-local SIX_FACES = texels.SIX_FACES
-
-local function setFaces(self, given)
-  local files, faces, fileCount = {}, {}, 0
-  for i = 1, math.max(#given, 6) do
-    local face = given[i]
-    if type(face) ~= "string" and (not class.isInstance(face, Flat) or face._isDrawn or face._isBorrowed) then
-      kinds.refuse("CubeTexture.faces", SIX_FACES, face)
-    end
-    files[i] = type(face) == "string" and paths.resolve(face) or face._path
-    fileCount = fileCount + (files[i] and 1 or 0)
-  end
-  if fileCount == #given then
-    readFiles(self, files, false)
-  else
-    for i, face in ipairs(given) do
-      faces[i] = files[i] and texels.ofFile(files[i], false)
-        or texels.ofData(face._texels, face._width, face._height, face._format)
-    end
-    Texture.upload(self, texels.checkCube(faces))
-  end
-  self._faces = given
-  if not self._colorSpace and type(given[1]) ~= "string" then
-    self.colorSpace = given[1].colorSpace
-  end
-end
-
-local Cube = class.define("CubeTexture", {
-  parent = Base,
-  fields = { faces = { kind = kinds.table, set = setFaces, doc = SIX_FACES } },
-})
-
-Texture.Class = Base
-Texture.kind = kinds.instance(Base)
-Texture.cubeKind = kinds.instance(Cube)
-Texture.flatKind = kinds.where("a 2D Texture", function(value)
-  return class.isInstance(value, Flat)
-end, "ms.Texture")
 
 --- Whether a 2D texture lies all around as a background. Unless it says, HDR pictures and environments do.
 ---@param self ms.Texture
@@ -326,8 +215,8 @@ function Texture.isPanorama(self, isEnvironment)
   if self._mapping then
     return self._mapping == "panorama"
   end
-  local isHDR = texels.FLOATS[self._format] and not self._isDrawn
-  return isEnvironment or isHDR and (self._path ~= nil or self._width == 2 * self._height) or false
+  local isHDR = formats[self._format].isFloat and not self._isDrawn
+  return isEnvironment or isHDR and (self._path ~= nil or self._isPicture or self._width == 2 * self._height)
 end
 
 --- A texture with no storage yet.
@@ -335,19 +224,22 @@ end
 ---@param isCube? boolean
 ---@return ms.Texture
 function Texture.bare(state, isCube)
-  state._handle = native.own(C.ms_texture_new())
-  local self = class.new(isCube and Cube or Flat, state)
-  sampling.configure(self)
-  return self
+  return isCube and CubeTexture.bare(state) or TextureBase.bare(Class, textureTypes.flat, state)
 end
 
-local CONTENTS = { path = true, data = true, width = true, height = true, format = true }
+local CONTENTS = { path = true, data = true, width = true, height = true, depth = true, layers = true, format = true }
 
 ---@param fields? table
 ---@return ms.Texture
 function Texture.new(fields)
   fields = class.arguments("Texture", fields)
-  local self = class.assign(Texture.bare({}), fields, CONTENTS)
+  if fields.depth ~= nil and fields.layers ~= nil then
+    errors.raise("a Texture takes depth, for a 3D texture, or layers, for an array texture, but not both")
+  end
+  local textureType = fields.depth ~= nil and textureTypes.volume
+    or fields.layers ~= nil and textureTypes.array
+    or textureTypes.flat
+  local self = class.assign(TextureBase.bare(Class, textureType, {}), fields, CONTENTS)
   if fields.path ~= nil then
     if fields.data ~= nil or fields.width or fields.height or fields.format then
       errors.raise("a Texture takes a path, or else width, height, data and format, but not both")
@@ -356,9 +248,12 @@ function Texture.new(fields)
   elseif fields.width == nil and fields.height == nil then
     errors.raise("a Texture needs a path, or width, height and data")
   else
-    local width, height =
-      Texture.sizeKind.check(fields.width, "Texture.width"), Texture.sizeKind.check(fields.height, "Texture.height")
-    setData(self, fields.data, width, height, Texture.formatKind.check(fields.format or "rgba8", "Texture.format"))
+    local function side(name)
+      return name and Texture.sizeKind.check(fields[name], "Texture." .. name) or 1
+    end
+    local extent = { width = side("width"), height = side("height"), depth = side(textureType.depthField) }
+    extent.format = Texture.formatKind.check(fields.format or "rgba8", "Texture.format")
+    setData(self, fields.data, extent)
   end
   return self
 end
@@ -370,21 +265,8 @@ end
 ---@return ms.Texture
 function Texture.borrowing(source, fields, tilesFirst)
   local self = Texture.bare({ _isBorrowed = true, _tilesFirst = tilesFirst })
-  self._width, self._height, self._format = source._width, source._height, source._format
-  C.ms_texture_share(self._handle, source._handle)
-  return class.assign(self, fields, CONTENTS)
-end
-
-local LIST_PART = { true, true, true, true, true, true, faces = true, paths = true }
-
---- The faces are `faces`, `paths` or the list part.
----@param fields? table
----@return ms.Texture
-function Texture.newCube(fields)
-  fields = class.arguments("CubeTexture", fields)
-  local self = class.assign(Texture.bare({}, true), fields, LIST_PART)
-  self.faces = fields.faces or fields.paths or { unpack(fields) }
-  return self
+  storage.share(self, source)
+  return class.assign(self, fields)
 end
 
 return Texture

@@ -63,6 +63,7 @@ bool gl_set_up_context(void) {
   glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
   glDisable(GL_DITHER);
   glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+  glPixelStorei(GL_PACK_ALIGNMENT, 1);
   gpu_info.driver = driver;
   gpu_info.quirks = shared_quirks;
   gpu_info.max_size = limit_of(GL_MAX_TEXTURE_SIZE, limit_of(GL_MAX_RENDERBUFFER_SIZE, INT32_MAX));

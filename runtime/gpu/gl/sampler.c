@@ -23,7 +23,7 @@ static GLuint make_sampler(ms_sampler sampler) {
   glCreateSamplers(1, &name);
   glSamplerParameteri(name, GL_TEXTURE_WRAP_S, WRAPS[sampler.wrap_s]);
   glSamplerParameteri(name, GL_TEXTURE_WRAP_T, WRAPS[sampler.wrap_t]);
-  glSamplerParameteri(name, GL_TEXTURE_WRAP_R, WRAPS[sampler.wrap_s]);
+  glSamplerParameteri(name, GL_TEXTURE_WRAP_R, WRAPS[sampler.wrap_r]);
   glSamplerParameteri(name, GL_TEXTURE_MAG_FILTER, FILTERS[sampler.filter][false]);
   glSamplerParameteri(name, GL_TEXTURE_MIN_FILTER,
                       sampler.min_filter ? MIN_FILTERS[sampler.min_filter] : FILTERS[sampler.filter][sampler.mipmaps]);

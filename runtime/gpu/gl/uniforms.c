@@ -28,6 +28,8 @@ static const gpu_uniform_type TYPES[] = {
     {"bvec3", GL_BOOL_VEC3, GPU_INT, 3, 1},
     {"bvec4", GL_BOOL_VEC4, GPU_INT, 4, 1},
     {"sampler2D", GL_SAMPLER_2D, GPU_SAMPLER, 1, 1},
+    {"sampler3D", GL_SAMPLER_3D, GPU_SAMPLER, 1, 1},
+    {"sampler2DArray", GL_SAMPLER_2D_ARRAY, GPU_SAMPLER, 1, 1},
     {"samplerCube", GL_SAMPLER_CUBE, GPU_SAMPLER, 1, 1},
 };
 

@@ -1,5 +1,22 @@
 local run = require("support.live")
 
+describe("a file's texture that is written into", function()
+  it("leaves the file's other textures alone, and still follows the file", function()
+    run(function(live)
+      live.picture("map.tga", 255, 0, 0)
+      live.script([[
+        local written, plain = ms.Texture { path = "map.tga" }, ms.Texture { path = "map.tga" }
+        written:write({ 0, 0, 255, 255 })
+        return { output = N.texture(written) + N.texture(plain) }]])
+      live.shows("255 0 255")
+      local app = live.session.app
+      live.picture("map.tga", 0, 255, 0)
+      live.shows("0 255 255")
+      assert(app ~= live.session.app)
+    end)
+  end)
+end)
+
 describe("without running the script again,", function()
   it("nested GLSL includes reload, and an error has its own line and keeps the old program", function()
     local stderr = run(function(live)

@@ -7,11 +7,11 @@ local prelude = require("moonshade.effect.glsl.prelude")
 local scan = require("moonshade.resources.glsl.scan")
 local spelling = require("moonshade.base.spelling")
 local storage = require("moonshade.nodes.storage")
+local textureTypes = require("moonshade.resources.texture_types")
 
 local declared = {}
 
-local PROPERTY_TYPES =
-  { sampler2D = "texture", samplerCube = "cubeTexture", bvec2 = "ivec2", bvec3 = "ivec3", bvec4 = "ivec4" }
+local PROPERTY_TYPES = { bvec2 = "ivec2", bvec3 = "ivec3", bvec4 = "ivec4" }
 local BOOLEANS = { ["true"] = 1, ["false"] = 0 }
 local MAX_PARTS = 8192
 
@@ -149,8 +149,8 @@ end
 function declared.property(shape, value)
   local typeName = PROPERTY_TYPES[shape.type] or shape.type
   local format = storage.formats[typeName]
-  if typeName == "texture" or typeName == "cubeTexture" then
-    return { type = typeName, value = value or "empty" }
+  if textureTypes.bySampler[typeName] then
+    return { type = textureTypes.bySampler[typeName].name, value = value or "empty" }
   elseif not format then
     return nil
   elseif value == nil and shape.initial then

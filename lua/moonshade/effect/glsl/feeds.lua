@@ -6,6 +6,7 @@ local ffi = require("ffi")
 local gpu = require("moonshade.resources.gpu")
 local prelude = require("moonshade.effect.glsl.prelude")
 local spelling = require("moonshade.base.spelling")
+local textureTypes = require("moonshade.resources.texture_types")
 local uniformsGroup = require("moonshade.effect.uniforms_group")
 local viewBlock = require("moonshade.nodes.view_block")
 local C = require("moonshade.native").C
@@ -20,8 +21,6 @@ local feeds = {}
 ---@field type? string
 ---@field block? string
 ---@field info ffi.cdata*
-
-local TEXTURE_TYPES = { sampler2D = "texture", samplerCube = "cubeTexture" }
 
 local function textOf(pointer)
   return pointer ~= nil and ffi.string(pointer) or nil
@@ -62,7 +61,7 @@ local function feedSamplers(state, uniform)
     local property = state.subject.properties[name]
     if not property then
       errors.raise("the shader samples '%s', which is no property (declare one of that name)", name)
-    elseif property.type ~= TEXTURE_TYPES[uniform.type] then
+    elseif property.textureType ~= textureTypes.bySampler[uniform.type] then
       refuseMismatch(uniform, property)
     end
     C.ms_variant_add_texture(state.variant, nil, property.offset, property.isData or false, -1)
@@ -107,13 +106,13 @@ local function feedAll(state)
   for _, uniform in ipairs(activeUniforms(state.program)) do
     if not uniform.type then
       errors.raise(
-        "the uniform '%s' must be a scalar, a vector, a square matrix, a sampler2D or a samplerCube",
+        "the uniform '%s' must be a scalar, a vector, a square matrix, or a 2D, 3D, array or cube sampler of floats",
         uniform.name
       )
     elseif uniform.block then
       blocks[uniform.block] = blocks[uniform.block] or {}
       table.insert(blocks[uniform.block], uniform)
-    elseif TEXTURE_TYPES[uniform.type] then
+    elseif textureTypes.bySampler[uniform.type] then
       feedSamplers(state, uniform)
     else
       feedValues(state, uniform)

@@ -66,7 +66,9 @@ end
 
 local function nodeFor(subject)
   local N = scope.module("N")
-  if has(subject, "isRenderTarget") or has(subject, "isTexture") then
+  if has(subject, "isTexture") and subject.depth then
+    return N.texture3D(subject, N.vec3(N.uv(), 0.5))
+  elseif has(subject, "isRenderTarget") or has(subject, "isTexture") then
     return N.texture(has(subject, "isTexture") and subject or subject.texture)
   elseif type(subject) == "string" or components.typeOf(subject) == "color" then
     return N.color(subject)
