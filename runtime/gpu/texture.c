@@ -6,6 +6,7 @@
 #include "gpu/srgb.h"
 
 #include <math.h>
+#include <stdatomic.h>
 #include <string.h>
 
 static const float HALF_MAX = 65504.0F;
@@ -46,7 +47,9 @@ static void destroy(void *texture) {
 }
 
 ms_texture *ms_texture_new(void) {
+  static atomic_uint made; // the worker makes textures too
   ms_texture *texture = resource_new("texture", sizeof *texture, destroy);
+  texture->serial = ++made;
   texture->settings.transform[0] = texture->settings.transform[4] = 1;
   return texture;
 }

@@ -13,6 +13,7 @@ struct ms_texture {
   gpu_image *decoded; // for RGBA16 that is read as sRGB: a copy in linear light, made when first needed
   float red_range[2]; // what its red channel lies within; infinite where floats are drawn into it
   uint32_t version;
+  uint32_t serial; // no other texture has had it, though one may have had its address
 };
 
 // Grows whenever any texture's settings change.
