@@ -33,22 +33,82 @@ typedef enum ms_type {
   MS_TYPE_MAT2,
   MS_TYPE_MAT3,
   MS_TYPE_MAT4,
-  MS_TYPE_OPAQUE, // a sampler or an array: always a symbol, and never copied
+  MS_TYPE_OPAQUE, // a sampler, a table or a block: never copied
 } ms_type;
 
 typedef enum ms_stage { MS_STAGE_VERTEX, MS_STAGE_FRAGMENT } ms_stage;
+
+// What the pipeline itself gives a stage, or takes from it.
+typedef enum ms_builtin {
+  MS_BUILTIN_VERTEX_ID,
+  MS_BUILTIN_INSTANCE_ID,
+  MS_BUILTIN_POSITION,
+  MS_BUILTIN_POINT_SIZE,
+  MS_BUILTIN_FRAGMENT_COORDINATE,
+  MS_BUILTIN_POINT_COORDINATE,
+  MS_BUILTIN_FRONT_FACING,
+  MS_BUILTIN_FRAGMENT_DEPTH,
+} ms_builtin;
+
+// What a program exchanges with the renderer. Each comment says what its slot is.
+typedef enum ms_resource_kind {
+  MS_RESOURCE_ATTRIBUTE, // a location
+  MS_RESOURCE_OUTPUT,    // a colour attachment
+  MS_RESOURCE_BLOCK,     // a binding of uniform blocks
+  MS_RESOURCE_TABLE,     // from here on, a texture unit
+  MS_RESOURCE_SAMPLER_2D,
+  MS_RESOURCE_SAMPLER_2D_SHADOW,
+  MS_RESOURCE_SAMPLER_2D_ARRAY,
+  MS_RESOURCE_SAMPLER_3D,
+  MS_RESOURCE_SAMPLER_CUBE,
+} ms_resource_kind;
+
+typedef struct ms_field {
+  ms_type type;
+  const char *name; // an identifier
+} ms_field;
+
+typedef enum ms_precision {
+  MS_PRECISION_UNSTATED,
+  MS_PRECISION_LOWP,
+  MS_PRECISION_MEDIUMP,
+  MS_PRECISION_HIGHP
+} ms_precision;
+
+// How a shader is printed. All zeros give plain GLSL for any driver.
+typedef struct ms_emit_options {
+  ms_precision precision;
+  bool short_sines;      // main() gets a sine and a cosine of its own, which compile faster on some drivers
+  bool tables_as_images; // in the fragment stage, the only one to which OpenGL promises images
+  // Only the functions and what they need, to go above an author's GLSL. Every global name starts with "ms_", and the
+  // linker places the varyings.
+  bool is_library;
+} ms_emit_options;
 
 // With `optimise` off, nothing is folded or simplified; the result must draw the same picture.
 ms_shader *ms_shader_new(bool optimise);
 void ms_shader_free(ms_shader *shader);
 
-// Text above main(), printed once in each stage that uses it, after the declarations it needs. Equal texts are one.
-// Temporaries never take a name that occurs in a declaration.
+// Functions that were written in GLSL, printed once in each stage that uses it, after the declarations it needs. Equal
+// texts are one. Temporaries never take a name that occurs in a declaration.
 ms_declaration ms_shader_declare(ms_shader *shader, const char *text, const ms_declaration *needs, int need_count);
+
+// The members of a block, in their order.
+ms_declaration ms_shader_struct(ms_shader *shader, const char *name, const ms_field *fields, int count);
+
+// `name` is any text, as a hint. An attribute or an output has a type, and the others are opaque. A block has a
+// `layout`, from ms_shader_struct.
+ms_value ms_shader_resource(ms_shader *shader, ms_resource_kind kind, int slot, ms_type type, const char *name,
+                            ms_declaration layout);
+ms_value ms_shader_builtin(ms_shader *shader, ms_builtin builtin);
+// `index` counts a block's fields from 0.
+ms_value ms_shader_member(ms_shader *shader, ms_value block, int index);
+// The bits of a table's row, as a vec4 or an ivec4.
+ms_value ms_shader_read(ms_shader *shader, ms_type type, ms_value table, ms_value row);
 
 // Matrices are given column by column.
 ms_value ms_shader_constant(ms_shader *shader, ms_type type, const double *components);
-// Something that GLSL or a declaration already names, such as "gl_FragCoord" or "view.time".
+// A function's parameter, or something that a declaration names.
 ms_value ms_shader_symbol(ms_shader *shader, ms_type type, const char *name, ms_declaration declaration);
 // A GLSL function, or the one in `declaration`. One that takes derivatives is kept out of branches where it can be.
 ms_value ms_shader_call(ms_shader *shader, ms_type type, const char *name, const ms_value *arguments, int count,
@@ -59,7 +119,7 @@ ms_value ms_shader_operator(ms_shader *shader, ms_type type, const char *symbol,
 ms_value ms_shader_construct(ms_shader *shader, ms_type type, const ms_value *parts, int count);
 // `components` is one to four of "xyzw"; `vector` may be a scalar.
 ms_value ms_shader_swizzle(ms_shader *shader, ms_value vector, const char *components);
-// vector[index], matrix[index] or array[index].
+// vector[index] or matrix[index].
 ms_value ms_shader_index(ms_shader *shader, ms_type type, ms_value whole, ms_value index);
 // With `branches`, work that only one side needs runs only when that side is chosen; without, both sides are
 // evaluated first. A vector condition chooses each component, and never branches.
@@ -92,11 +152,19 @@ void ms_shader_break(ms_shader *shader);
 void ms_shader_continue(ms_shader *shader);
 void ms_shader_discard(ms_shader *shader);
 
-// What a stage does: it runs its effects (regions that discard) unconditionally, and assigns its outputs.
+// What a stage does: it runs its effects (regions that discard) unconditionally, and then its assignments, whose
+// targets are outputs and built-ins.
 void ms_shader_effect(ms_shader *shader, ms_stage stage, ms_value region);
-void ms_shader_output(ms_shader *shader, ms_stage stage, const char *name, ms_value value, ms_declaration declaration);
+void ms_shader_assign(ms_shader *shader, ms_stage stage, ms_value target, ms_value value);
 
-// Equal for shaders that were built alike, and far cheaper than emitting them.
-uint64_t ms_shader_key(const ms_shader *shader);
+// Between these two, effects and assignments belong to a function for hand-written GLSL to call, and not to main().
+// One may be begun while another is open. `result` may be 0. In a library, the last function of the vertex stage
+// writes the varyings.
+void ms_shader_function_begin(ms_shader *shader);
+void ms_shader_function_end(ms_shader *shader, ms_stage stage, const char *name, const ms_value *parameters, int count,
+                            ms_value result);
+
+// Equal for shaders that were built alike and print alike, and far cheaper than emitting them.
+uint64_t ms_shader_key(const ms_shader *shader, const ms_emit_options *options);
 // GLSL 4.50 for one stage, owned by the shader. NULL, with a message, past a limit such as the number of varyings.
-const char *ms_shader_source(ms_shader *shader, ms_stage stage);
+const char *ms_shader_source(ms_shader *shader, ms_stage stage, const ms_emit_options *options);

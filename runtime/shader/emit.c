@@ -1,29 +1,73 @@
-// Links the two stages through their varyings, names everything, and prints what surrounds the statements.
+// Links the two stages through their varyings, and prints the parts of each in their order.
 #include "shader/emit.h"
 
 #include "core/error.h"
 
-#include <stdio.h>
 #include <string.h>
 
 enum { MAX_LOCATIONS = 32 };
+
+typedef struct function {
+  ir_id node; // 0 for main()
+  schedule schedule;
+} function;
 
 typedef struct varying {
   ir_id reader; // the fragment stage's value
   ir_id writer; // the vertex stage's export
 } varying;
 
-typedef ARRAY(varying) varying_list;
+typedef struct linker {
+  lowered_shader *lowered;
+  const ms_emit_options *options;
+  ARRAY(function) functions[2]; // by stage, in the order they are printed
+  ARRAY(varying) varyings;
+} linker;
 
-// Makes the vertex stage write each varying that the fragment stage reads.
-static bool export_varyings(lowered_shader *lowered, const schedule *fragment, varying_list *varyings) {
-  ir *graph = &lowered->graph;
+static void find_functions(linker *self) {
+  const ir *graph = &self->lowered->graph;
+  for (ir_id id = 1; id < ir_count(graph); id++) {
+    if (ir_at(graph, id)->kind == IR_FUNCTION) {
+      ARRAY_PUSH(self->functions[ir_at(graph, id)->stage], (function){.node = id});
+    }
+  }
+  for (int stage = 0; stage < 2 && !self->options->is_library; stage++) {
+    ARRAY_PUSH(self->functions[stage], (function){0});
+  }
+}
+
+static bool schedule_stage(linker *self, ms_stage stage) {
+  for (size_t i = 0; i < self->functions[stage].count; i++) {
+    function *each = &self->functions[stage].items[i];
+    if (!schedule_function(&each->schedule, self->lowered, stage, ir_at(&self->lowered->graph, each->node)->slot)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+static bool is_used(const linker *self, ms_stage stage, ir_id id) {
+  for (size_t i = 0; i < self->functions[stage].count; i++) {
+    const schedule *each = &self->functions[stage].items[i].schedule;
+    if (id < each->count && each->nodes[id].live) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// Makes the vertex stage's last function write each varying that the fragment stage reads.
+static bool export_varyings(linker *self) {
+  ir *graph = &self->lowered->graph;
+  size_t writers = self->functions[MS_STAGE_VERTEX].count;
+  ir_node export = {.kind = IR_EXPORT, .stage = MS_STAGE_VERTEX, .count = 1};
+  export.slot = writers ? ir_at(graph, self->functions[MS_STAGE_VERTEX].items[writers - 1].node)->slot : 0;
   int locations = 0;
-  for (ir_id id = 1; id < fragment->count; id++) {
-    if (fragment->nodes[id].live && ir_at(graph, id)->kind == IR_VARYING) {
+  for (ir_id id = 1, count = ir_count(graph); id < count; id++) {
+    if (ir_at(graph, id)->kind == IR_VARYING && is_used(self, MS_STAGE_FRAGMENT, id)) {
       ir_id value = ir_operands(graph, id)[0];
-      ir_id writer = ir_append(graph, (ir_node){.kind = IR_EXPORT, .stage = MS_STAGE_VERTEX, .count = 1}, &value);
-      ARRAY_PUSH(*varyings, (varying){id, writer});
+      ir_id writer = ir_append(graph, export, &value);
+      ARRAY_PUSH(self->varyings, (varying){id, writer});
       locations += type_columns(ir_type(graph, id));
     }
   }
@@ -33,163 +77,111 @@ static bool export_varyings(lowered_shader *lowered, const schedule *fragment, v
              locations, MAX_LOCATIONS);
 }
 
-static void reserve_words(names *taken, const schedule *stage) {
-  for (ir_id id = 1; id < stage->count; id++) {
-    const ir_node *node = ir_at(stage->graph, id);
-    bool has_text =
-        node->kind == IR_DECLARATION || node->kind == IR_SYMBOL || node->kind == IR_CALL || node->kind == IR_OUTPUT;
-    if (has_text && stage->nodes[id].live) {
-      names_reserve(taken, ir_string(stage->graph, node->detail));
+static printer new_printer(const linker *self, ms_stage stage) {
+  const ir *graph = &self->lowered->graph;
+  printer made = {.options = self->options, .graph = graph, .stage = stage};
+  made.identifier_of = memory_zeroed((size_t)ir_count(graph), sizeof *made.identifier_of);
+  made.used = memory_zeroed((size_t)ir_count(graph), sizeof *made.used);
+  for (ir_id id = 1; id < ir_count(graph); id++) {
+    const ir_node *node = ir_at(graph, id);
+    made.used[id] = is_used(self, stage, id);
+    // A symbol may be a parameter, which has its name even if nothing reads it.
+    if (node->kind == IR_SYMBOL || (made.used[id] && (node->kind == IR_DECLARATION || node->kind == IR_CALL))) {
+      names_reserve(&made.names, ir_string(graph, node->detail));
     }
+  }
+  return made;
+}
+
+static void name_globals(const linker *self, printer stages[2]) {
+  for (ir_id id = 1; id < ir_count(stages->graph); id++) {
+    if (ir_at(stages->graph, id)->kind == IR_RESOURCE && (stages[0].used[id] || stages[1].used[id])) {
+      identifier name = emit_claim_global(stages, id);
+      emit_set_name(&stages[0], id, name);
+      emit_set_name(&stages[1], id, name);
+    }
+  }
+  for (size_t i = 0; i < self->varyings.count; i++) {
+    identifier name = emit_claim_global(stages, self->varyings.items[i].reader);
+    emit_set_name(&stages[MS_STAGE_VERTEX], self->varyings.items[i].writer, name);
+    emit_set_name(&stages[MS_STAGE_FRAGMENT], self->varyings.items[i].reader, name);
   }
 }
 
-static void set_name(printer *self, ir_id id, identifier name) {
-  ARRAY_PUSH(self->identifiers, name);
-  self->identifier_of[id] = (int32_t)self->identifiers.count;
+static void emit_header(printer *out) {
+  static const char *const precisions[] = {"", "precision lowp float;\n", "precision mediump float;\n",
+                                           "precision highp float;\n"};
+  emit_text(out, out->options->is_library ? "" : "#version 450 core\n");
+  emit_text(out, precisions[out->options->precision]);
 }
 
-// A varying has one name, which must be free in both stages.
-static void name_varyings(printer stages[2], const varying_list *varyings) {
-  for (size_t i = 0; i < varyings->count; i++) {
-    ir_id id = varyings->items[i].reader;
-    const char *wish = ir_string(stages->graph, ir_at(stages->graph, id)->name);
-    identifier name = names_claim(&stages[0].names, "v_", wish);
-    while (!names_take(&stages[1].names, name.text)) {
-      name = names_claim(&stages[0].names, "v_", wish);
-    }
-    set_name(&stages[MS_STAGE_VERTEX], varyings->items[i].writer, name);
-    set_name(&stages[MS_STAGE_FRAGMENT], id, name);
-  }
-}
-
-static bool needs_name(const printer *self, schedule_line line) {
-  const schedule_node *placed = &self->schedule->nodes[line.node];
-  return !line.closes && (placed->temporary || ir_at(self->graph, line.node)->kind == IR_VARIABLE);
-}
-
-// Loops at one depth of nesting share a name.
-static void name_counters(printer *self) {
-  static const char *const wishes[] = {"i", "j", "k"};
-  ARRAY(ir_id) first_at_depth = {0};
-  size_t depth = 0;
-  for (size_t i = 0; i < self->schedule->lines.count; i++) {
-    schedule_line line = self->schedule->lines.items[i];
-    if (ir_at(self->graph, line.node)->kind != IR_LOOP) {
-      continue;
-    }
-    if (line.closes) {
-      depth--;
-    } else if (depth < first_at_depth.count) {
-      self->identifier_of[line.node] = self->identifier_of[first_at_depth.items[depth++]];
-    } else {
-      set_name(self, line.node, names_claim(&self->names, "", wishes[depth++ % COUNT_OF(wishes)]));
-      ARRAY_PUSH(first_at_depth, line.node);
-    }
-  }
-  ARRAY_FREE(first_at_depth);
-}
-
-// Users' names are claimed first, so that they are the last to be changed.
-static void name_locals(printer *self) {
-  const schedule *stage = self->schedule;
-  for (size_t i = 0; i < stage->lines.count; i++) {
-    ir_id id = stage->lines.items[i].node;
-    const ir_node *node = ir_at(self->graph, id);
-    if (needs_name(self, stage->lines.items[i]) && node->name && node->kind != IR_VARYING) {
-      set_name(self, id, names_claim(&self->names, "", ir_string(self->graph, node->name)));
-    }
-  }
-  name_counters(self);
-  for (size_t i = 0; i < stage->lines.count; i++) {
-    ir_id id = stage->lines.items[i].node;
-    if (!needs_name(self, stage->lines.items[i]) || self->identifier_of[id]) {
-      continue;
-    }
-    if (stage->nodes[id].target) {
-      self->identifier_of[id] = self->identifier_of[stage->nodes[id].target];
-    } else {
-      set_name(self, id, names_claim_temporary(&self->names));
-    }
-  }
-}
-
-// A declaration's id is above those of its needs. Texts of several lines are set apart.
-static void emit_declarations(printer *self) {
-  bool wants_gap = true;
-  for (ir_id id = 1; id < self->schedule->count; id++) {
-    const ir_node *node = ir_at(self->graph, id);
-    if (node->kind != IR_DECLARATION || !node->detail || !self->schedule->nodes[id].live) {
-      continue;
-    }
-    const char *text = ir_string(self->graph, node->detail);
-    const char *newline = strchr(text, '\n');
-    bool is_long = newline && newline[1];
-    emit_text(self, wants_gap || is_long ? "\n" : "");
-    emit_text(self, text);
-    emit_text(self, text[strlen(text) - 1] == '\n' ? "" : "\n");
-    wants_gap = is_long;
-  }
-}
-
-static void emit_varyings(printer *self, const varying_list *varyings) {
-  bool writes = self->schedule->stage == MS_STAGE_VERTEX;
+static void emit_varyings(const linker *self, printer *out) {
   int location = 0;
-  emit_text(self, varyings->count ? "\n" : "");
-  for (size_t i = 0; i < varyings->count; i++) {
-    ir_id id = varyings->items[i].reader;
-    char layout[40];
-    (void)snprintf(layout, sizeof layout, "layout(location = %d) ", location);
-    emit_text(self, layout);
-    emit_text(self, ir_has(self->graph, id, IR_FLAT) ? "flat " : "");
-    emit_text(self, writes ? "out " : "in ");
-    emit_type(self, ir_type(self->graph, id));
-    emit_text(self, " ");
-    emit_name(self, writes ? varyings->items[i].writer : id);
-    emit_text(self, ";\n");
-    location += type_columns(ir_type(self->graph, id));
+  emit_text(out, self->varyings.count ? "\n" : "");
+  for (size_t i = 0; i < self->varyings.count; i++) {
+    varying each = self->varyings.items[i];
+    emit_varying(out, each.reader, out->stage == MS_STAGE_VERTEX ? each.writer : each.reader, location);
+    location += type_columns(ir_type(out->graph, each.reader));
   }
 }
 
-// Frees all of the printer but its text.
-static char *finish(printer *self, const varying_list *varyings) {
-  name_locals(self);
-  emit_text(self, "#version 450 core\n");
-  emit_declarations(self);
-  emit_varyings(self, varyings);
-  emit_text(self, "\nvoid main() {\n");
-  emit_body(self);
-  emit_text(self, "}\n");
-  names_free(&self->names);
-  ARRAY_FREE(self->identifiers);
-  free(self->identifier_of);
-  return self->text.items;
-}
-
-static void print_stages(const schedule schedules[2], const varying_list *varyings, char *sources[2]) {
-  printer stages[2];
-  for (int i = 0; i < 2; i++) {
-    stages[i] = (printer){.schedule = &schedules[i], .graph = schedules[i].graph};
-    stages[i].identifier_of = memory_zeroed((size_t)schedules[i].count, sizeof(int32_t));
-    reserve_words(&stages[i].names, &schedules[i]);
-  }
-  name_varyings(stages, varyings);
-  for (int i = 0; i < 2; i++) {
-    sources[i] = finish(&stages[i], varyings);
+static void emit_declarations(printer *out, ir_id from, ir_id below) {
+  for (ir_id id = from; id < below; id++) {
+    const ir_node *node = ir_at(out->graph, id);
+    if (node->kind == IR_DECLARATION && node->detail && out->used[id]) {
+      const char *text = ir_string(out->graph, node->detail);
+      emit_text(out, "\n");
+      emit_text(out, text);
+      emit_text(out, text[strlen(text) - 1] == '\n' ? "" : "\n");
+    }
   }
 }
 
-bool emit_stages(lowered_shader *lowered, char *sources[2]) {
-  schedule schedules[2] = {0};
-  varying_list varyings = {0};
-  bool ok = schedule_stage(&schedules[MS_STAGE_FRAGMENT], lowered, MS_STAGE_FRAGMENT) &&
-            export_varyings(lowered, &schedules[MS_STAGE_FRAGMENT], &varyings) &&
-            schedule_stage(&schedules[MS_STAGE_VERTEX], lowered, MS_STAGE_VERTEX);
+// Declarations and functions go in the order they were finished, so that each follows whatever it calls.
+static void emit_code(const linker *self, printer *out) {
+  ir_id printed = 1;
+  for (size_t i = 0; i < self->functions[out->stage].count; i++) {
+    const function *each = &self->functions[out->stage].items[i];
+    emit_declarations(out, printed, each->node ? each->node : ir_count(out->graph));
+    printed = each->node;
+    out->schedule = &each->schedule;
+    if (!each->node && self->options->short_sines) {
+      emit_short_sines(out);
+    }
+    emit_function(out, each->node);
+  }
+}
+
+static void print_stages(const linker *self, char *sources[2]) {
+  printer stages[2] = {new_printer(self, MS_STAGE_VERTEX), new_printer(self, MS_STAGE_FRAGMENT)};
+  name_globals(self, stages);
+  for (printer *out = stages; out < stages + 2; out++) {
+    emit_header(out);
+    emit_resources(out);
+    emit_varyings(self, out);
+    emit_code(self, out);
+    sources[out->stage] = out->text.items;
+    names_free(&out->names);
+    ARRAY_FREE(out->identifiers);
+    free(out->identifier_of);
+    free(out->used);
+  }
+}
+
+bool emit_stages(lowered_shader *lowered, const ms_emit_options *options, char *sources[2]) {
+  linker self = {.lowered = lowered, .options = options};
+  find_functions(&self);
+  bool ok =
+      schedule_stage(&self, MS_STAGE_FRAGMENT) && export_varyings(&self) && schedule_stage(&self, MS_STAGE_VERTEX);
   if (ok) {
-    print_stages(schedules, &varyings, sources);
+    print_stages(&self, sources);
   }
-  schedule_free(&schedules[MS_STAGE_VERTEX]);
-  schedule_free(&schedules[MS_STAGE_FRAGMENT]);
-  ARRAY_FREE(varyings);
+  for (int stage = 0; stage < 2; stage++) {
+    for (size_t i = 0; i < self.functions[stage].count; i++) {
+      schedule_free(&self.functions[stage].items[i].schedule);
+    }
+    ARRAY_FREE(self.functions[stage]);
+  }
+  ARRAY_FREE(self.varyings);
   return ok;
 }

@@ -191,10 +191,16 @@ static void emit_statement(printer *self, ir_id id) {
     begin_line(self);
     emit_text(self, jumps[node->kind - IR_BREAK]);
     break;
-  case IR_OUTPUT:
+  case IR_ASSIGN:
     begin_line(self);
-    emit_text(self, ir_string(self->graph, node->detail));
+    emit_definition(self, ir_operands(self->graph, id)[1]);
     end_assignment(self, ir_operands(self->graph, id)[0]);
+    break;
+  case IR_RETURN:
+    begin_line(self);
+    emit_text(self, "return ");
+    emit_value(self, ir_operands(self->graph, id)[0], IR_PRECEDENCE_ANY);
+    emit_text(self, ";\n");
     break;
   case IR_EXPORT:
     begin_line(self);

@@ -89,6 +89,17 @@ void emit_definition(printer *self, ir_id id) {
   case IR_SYMBOL:
     emit_text(self, ir_string(self->graph, node->detail));
     break;
+  case IR_BUILTIN:
+    emit_text(self, ir_builtins[node->detail].name);
+    break;
+  case IR_MEMBER:
+    emit_value(self, operands[0], IR_PRECEDENCE_POSTFIX);
+    emit_text(self, ".");
+    emit_text(self, ir_string(self->graph, node->detail));
+    break;
+  case IR_READ:
+    emit_read(self, id);
+    break;
   case IR_CALL:
     emit_text(self, ir_string(self->graph, node->detail));
     emit_arguments(self, operands, node->count);

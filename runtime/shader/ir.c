@@ -30,6 +30,17 @@ const ir_operator_info ir_operators[IR_OPERATOR_COUNT] = {
     [IR_OR] = {"||", 2, true},
 };
 
+const ir_builtin_info ir_builtins[] = {
+    [MS_BUILTIN_VERTEX_ID] = {"gl_VertexID", MS_TYPE_INT},
+    [MS_BUILTIN_INSTANCE_ID] = {"gl_InstanceID", MS_TYPE_INT},
+    [MS_BUILTIN_POSITION] = {"gl_Position", MS_TYPE_VEC4},
+    [MS_BUILTIN_POINT_SIZE] = {"gl_PointSize", MS_TYPE_FLOAT},
+    [MS_BUILTIN_FRAGMENT_COORDINATE] = {"gl_FragCoord", MS_TYPE_VEC4},
+    [MS_BUILTIN_POINT_COORDINATE] = {"gl_PointCoord", MS_TYPE_VEC2},
+    [MS_BUILTIN_FRONT_FACING] = {"gl_FrontFacing", MS_TYPE_BOOL},
+    [MS_BUILTIN_FRAGMENT_DEPTH] = {"gl_FragDepth", MS_TYPE_FLOAT},
+};
+
 // Texts and nodes share one map.
 enum { SEED_TEXT = 1, SEED_NODE, SEED_CONSTANT };
 
@@ -51,7 +62,7 @@ void ir_free(ir *self) {
 }
 
 uint64_t ir_hash(const ir *self, uint64_t seed) {
-  _Static_assert(sizeof(ir_node) == 9 * sizeof(int32_t), "padding would be hashed");
+  _Static_assert(sizeof(ir_node) == 10 * sizeof(int32_t), "padding would be hashed");
   uint64_t hash = hash_bytes(self->nodes.items, self->nodes.count * sizeof(ir_node), seed);
   hash = hash_bytes(self->words.items, self->words.count * sizeof(int32_t), hash);
   return hash_bytes(self->texts.items, self->texts.count, hash);

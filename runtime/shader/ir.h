@@ -12,9 +12,16 @@ typedef int32_t ir_text; // 0 is no text
 typedef enum ir_kind {
   IR_NONE,
   IR_DECLARATION, // needs; its text
+  IR_FIELD,       // ; its name
+  IR_STRUCT,      // fields; its name
+  IR_FUNCTION,    // parameters; its name
 
   IR_CONSTANT,
   IR_SYMBOL,    // ; its text
+  IR_BUILTIN,   // ; an ms_builtin
+  IR_RESOURCE,  // ; a hint for its name
+  IR_MEMBER,    // block; its name
+  IR_READ,      // table, row
   IR_CALL,      // arguments; the function's name
   IR_OPERATOR,  // one or two; an ir_operator
   IR_CONSTRUCT, // parts
@@ -34,8 +41,9 @@ typedef enum ir_kind {
   IR_CONTINUE,
   IR_DISCARD,
   IR_EFFECT, // region
-  IR_OUTPUT, // value; the text that is assigned to
+  IR_ASSIGN, // value, target
   IR_EXPORT, // a value that the vertex stage writes to a varying
+  IR_RETURN, // a function's result
 
   // Only as recorded: lowering turns these into blocks.
   IR_BEGIN,
@@ -53,9 +61,11 @@ enum {
 
 typedef struct ir_node {
   uint8_t kind, type, flags, stage;
+  uint16_t form; // a resource's ms_resource_kind
+  uint16_t slot; // a resource's; or the number of the function that it is or belongs to, which is 0 for main()
   int32_t count; // of operands
   int32_t detail;
-  ir_id reference; // the declaration that it needs, or the variable of a load or store
+  ir_id reference; // the declaration or struct that it needs, or the variable of a load or store
 
   // The rest is no part of a value's identity.
   int32_t first; // where its operands, or a constant's components, start in `words`
@@ -120,6 +130,14 @@ enum { IR_PRECEDENCE_ANY, IR_PRECEDENCE_SELECT, IR_PRECEDENCE_PREFIX = 13, IR_PR
 
 extern const ir_operator_info ir_operators[IR_OPERATOR_COUNT];
 
+typedef struct ir_builtin_info {
+  const char *name;
+  ms_type type;
+} ir_builtin_info;
+
+// By ms_builtin.
+extern const ir_builtin_info ir_builtins[];
+
 void ir_init(ir *self);
 void ir_free(ir *self);
 uint64_t ir_hash(const ir *self, uint64_t seed);
@@ -164,6 +182,17 @@ static inline bool ir_has(const ir *self, ir_id id, unsigned flag) {
 
 static inline bool ir_is_value(const ir_node *node) {
   return node->kind >= IR_CONSTANT && node->kind <= IR_REGION;
+}
+
+// Whether it stands for something that has a name before any code runs.
+static inline bool ir_is_named(const ir_node *node) {
+  return node->kind >= IR_SYMBOL && node->kind <= IR_MEMBER;
+}
+
+static inline bool ir_has_text(const ir_node *node) {
+  return (node->kind >= IR_DECLARATION && node->kind <= IR_FUNCTION) || node->kind == IR_SYMBOL ||
+         node->kind == IR_RESOURCE || node->kind == IR_MEMBER || node->kind == IR_CALL || node->kind == IR_VARYING ||
+         node->kind == IR_COPY;
 }
 
 static inline bool ir_is_statement(const ir_node *node) {

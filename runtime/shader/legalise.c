@@ -1,8 +1,6 @@
 // Rewrites that are needed whether or not the shader is optimised, because GLSL has no direct way to say the thing.
 #include "shader/simplify.h"
 
-#include <string.h>
-
 static ir_id add(ir *graph, ir_node node, const ir_id *operands, bool optimise) {
   ir_id simpler = optimise ? simplify_value(graph, node, operands) : 0;
   return simpler ? simpler : ir_share(graph, node, operands);
@@ -22,45 +20,16 @@ static ir_id hide(ir *graph, ir_id value) {
   return ir_share(graph, (ir_node){.kind = IR_COPY, .type = ir_type(graph, value), .count = 1}, &value);
 }
 
-// The N of "name[N]" in the array's declaration, or 0 unless every mention of it agrees.
-static int declared_length(const ir *graph, ir_id array) {
-  const ir_node *node = ir_at(graph, array);
-  if (node->kind != IR_SYMBOL || !node->detail) {
-    return 0;
-  }
-  const char *name = ir_string(graph, node->detail);
-  const char *member = strrchr(name, '.');
-  name = member && member[1] ? member + 1 : name;
-  const char *text = ir_string(graph, ir_at(graph, node->reference)->detail);
-  long length = 0;
-  for (const char *at = strstr(text, name); at; at = strstr(at + 1, name)) {
-    const char *after = at + strlen(name);
-    if (at > text && at[-1] == ' ' && *after == '[') {
-      char *end = NULL;
-      long found = strtol(after + 1, &end, 10);
-      if (*end != ']' || found <= 0 || found > INT32_MAX || (length && found != length)) {
-        return 0;
-      }
-      length = found;
-    }
-  }
-  return (int)length;
-}
-
 ir_id legalise_index(ir *graph, ir_id whole, ir_id index) {
   if (!ir_has(graph, index, IR_STATIC)) {
     return index;
   }
   ms_type type = ir_type(graph, index);
-  int length =
-      ir_type(graph, whole) == MS_TYPE_OPAQUE ? declared_length(graph, whole) : type_rows(ir_type(graph, whole));
+  int length = type_rows(ir_type(graph, whole));
   ir_constant constant;
   bool is_literal = ir_read_constant(graph, index, &constant);
   if (is_literal && (constant.at[0].u == 0 || (type == MS_TYPE_INT && constant.at[0].i < 0))) {
     return add_integer(graph, type, 0);
-  }
-  if (!length) {
-    return hide(graph, index);
   }
   if (is_literal) {
     return constant.at[0].u < (uint32_t)length ? index : add_integer(graph, type, length - 1);

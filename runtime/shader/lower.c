@@ -109,7 +109,7 @@ static ir_id hint(lowering *self, ir_id value, ir_text name) {
   if (!name || node->kind == IR_CONSTANT || node->name == name) {
     return value;
   }
-  if (node->name || !ir_is_value(node) || node->kind == IR_SYMBOL || node->kind == IR_VARYING) {
+  if (node->name || !ir_is_value(node) || ir_is_named(node) || node->kind == IR_VARYING) {
     return add_copy(self, value, name);
   }
   node->name = name;
@@ -301,8 +301,7 @@ static ir_node translate(lowering *self, ir_id id) {
   node.flags &= IR_DERIVATIVE | IR_BRANCHES | IR_FLAT;
   node.reference = self->lowered[node.reference];
   node.name = node.kind == IR_VARIABLE ? ir_intern(self->graph, ir_string(self->recorded, node.name)) : 0;
-  if (node.kind == IR_DECLARATION || node.kind == IR_SYMBOL || node.kind == IR_CALL || node.kind == IR_VARYING ||
-      node.kind == IR_COPY || node.kind == IR_OUTPUT) {
+  if (ir_has_text(&node)) {
     node.detail = ir_intern(self->graph, ir_string(self->recorded, node.detail));
   }
   self->operands.count = 0;
@@ -334,7 +333,8 @@ static void lower_statement(lowering *self, ir_node node, ir_id id) {
       ir_share(self->graph, node, self->operands.items);
     }
     break;
-  case IR_OUTPUT:
+  case IR_ASSIGN:
+  case IR_RETURN:
     ir_append(self->graph, node, self->operands.items);
     break;
   default:
@@ -350,6 +350,9 @@ static ir_id lower_node(lowering *self, ir_id id) {
   ir_node node = translate(self, id);
   switch (node.kind) {
   case IR_DECLARATION:
+  case IR_FIELD:
+  case IR_STRUCT:
+  case IR_FUNCTION:
     return ir_share(self->graph, node, self->operands.items);
   case IR_COPY:
     return add_copy(self, self->operands.items[0], node.detail);

@@ -3,8 +3,8 @@
 
 #include "shader/ir.h"
 
-// Block 0 is main's, and holds only effects and outputs. Of two blocks that are open at once, the inner has the
-// higher number.
+// Block 0 is main's, and holds only effects, assignments and results. Of two blocks that are open at once, the inner
+// has the higher number.
 typedef struct lowered_block {
   int32_t parent;         // 0 for a region's top block
   int32_t region;         // that region's top block

@@ -108,7 +108,7 @@ bool schedule_order(schedule *self) {
       ok = walk_from(self, &stack, id);
     }
   }
-  for (int kind = IR_EFFECT; kind <= IR_EXPORT; kind++) {
+  for (int kind = IR_EFFECT; kind <= IR_RETURN; kind++) {
     for (ir_id id = 1; ok && id < self->count; id++) {
       if (ir_at(self->graph, id)->kind == kind && schedule_is_root(self, id)) {
         ok = walk_from(self, &stack, id);

@@ -1,4 +1,5 @@
 // The public interface. It only records calls: most shaders are found in a cache by their key, and never compiled.
+#include "core/hash.h"
 #include "shader/emit.h"
 
 #include <math.h>
@@ -7,6 +8,8 @@
 struct ms_shader {
   ir recorded;
   bool optimise;
+  uint16_t function_count;
+  ARRAY(uint16_t) open_functions;
   char *sources[2];
   uint64_t sources_key; // of what was recorded when they were emitted
 };
@@ -29,6 +32,7 @@ void ms_shader_free(ms_shader *shader) {
   if (shader) {
     forget_sources(shader);
     ir_free(&shader->recorded);
+    ARRAY_FREE(shader->open_functions);
     free(shader);
   }
 }
@@ -36,6 +40,41 @@ void ms_shader_free(ms_shader *shader) {
 ms_declaration ms_shader_declare(ms_shader *shader, const char *text, const ms_declaration *needs, int need_count) {
   ir_node node = {.kind = IR_DECLARATION, .count = need_count, .detail = ir_intern(&shader->recorded, text)};
   return ir_share(&shader->recorded, node, needs);
+}
+
+ms_declaration ms_shader_struct(ms_shader *shader, const char *name, const ms_field *fields, int count) {
+  ir_id *members = memory_zeroed((size_t)count, sizeof *members);
+  for (int i = 0; i < count; i++) {
+    ir_node field = {.kind = IR_FIELD, .type = fields[i].type, .detail = ir_intern(&shader->recorded, fields[i].name)};
+    members[i] = ir_share(&shader->recorded, field, NULL);
+  }
+  ir_node node = {.kind = IR_STRUCT, .count = count, .detail = ir_intern(&shader->recorded, name)};
+  ir_id id = ir_share(&shader->recorded, node, members);
+  free(members);
+  return id;
+}
+
+ms_value ms_shader_resource(ms_shader *shader, ms_resource_kind kind, int slot, ms_type type, const char *name,
+                            ms_declaration layout) {
+  ir_node node = {.kind = IR_RESOURCE, .type = type, .form = kind, .slot = (uint16_t)slot, .reference = layout};
+  node.detail = ir_intern(&shader->recorded, name);
+  return ir_share(&shader->recorded, node, NULL);
+}
+
+ms_value ms_shader_builtin(ms_shader *shader, ms_builtin builtin) {
+  ir_node node = {.kind = IR_BUILTIN, .type = ir_builtins[builtin].type, .detail = (int32_t)builtin};
+  return ir_share(&shader->recorded, node, NULL);
+}
+
+ms_value ms_shader_member(ms_shader *shader, ms_value block, int index) {
+  ir *graph = &shader->recorded;
+  const ir_node *field = ir_at(graph, ir_operands(graph, ir_at(graph, block)->reference)[index]);
+  return ir_share(graph, (ir_node){.kind = IR_MEMBER, .type = field->type, .count = 1, .detail = field->detail},
+                  &block);
+}
+
+ms_value ms_shader_read(ms_shader *shader, ms_type type, ms_value table, ms_value row) {
+  return ir_share(&shader->recorded, (ir_node){.kind = IR_READ, .type = type, .count = 2}, (ir_id[]){table, row});
 }
 
 // Integers wrap, as they do between int and uint in GLSL.
@@ -181,29 +220,51 @@ void ms_shader_discard(ms_shader *shader) {
   record_marker(shader, IR_DISCARD);
 }
 
+static ir_node root(const ms_shader *shader, ir_kind kind, ms_stage stage, int count) {
+  size_t depth = shader->open_functions.count;
+  return (ir_node){
+      .kind = kind, .stage = stage, .slot = depth ? shader->open_functions.items[depth - 1] : 0, .count = count};
+}
+
 void ms_shader_effect(ms_shader *shader, ms_stage stage, ms_value region) {
-  ir_share(&shader->recorded, (ir_node){.kind = IR_EFFECT, .stage = stage, .count = 1}, &region);
+  ir_share(&shader->recorded, root(shader, IR_EFFECT, stage, 1), &region);
 }
 
-void ms_shader_output(ms_shader *shader, ms_stage stage, const char *name, ms_value value, ms_declaration declaration) {
-  ir_node node = {.kind = IR_OUTPUT, .stage = stage, .count = 1, .reference = declaration};
+void ms_shader_assign(ms_shader *shader, ms_stage stage, ms_value target, ms_value value) {
+  ir_share(&shader->recorded, root(shader, IR_ASSIGN, stage, 2), (ir_id[]){value, target});
+}
+
+void ms_shader_function_begin(ms_shader *shader) {
+  ARRAY_PUSH(shader->open_functions, ++shader->function_count);
+}
+
+void ms_shader_function_end(ms_shader *shader, ms_stage stage, const char *name, const ms_value *parameters, int count,
+                            ms_value result) {
+  if (result) {
+    ir_append(&shader->recorded, root(shader, IR_RETURN, stage, 1), &result);
+  }
+  ir_node node = root(shader, IR_FUNCTION, stage, count);
+  node.type = ir_type(&shader->recorded, result);
   node.detail = ir_intern(&shader->recorded, name);
-  ir_share(&shader->recorded, node, &value);
+  ir_append(&shader->recorded, node, parameters);
+  shader->open_functions.count--;
 }
 
-uint64_t ms_shader_key(const ms_shader *shader) {
-  return ir_hash(&shader->recorded, shader->optimise);
+uint64_t ms_shader_key(const ms_shader *shader, const ms_emit_options *options) {
+  uint8_t settings[] = {shader->optimise, (uint8_t)options->precision, options->short_sines, options->tables_as_images,
+                        options->is_library};
+  return ir_hash(&shader->recorded, hash_bytes(settings, sizeof settings, 0));
 }
 
 // Both stages are compiled together, since the fragment stage decides which varyings the vertex stage writes.
-const char *ms_shader_source(ms_shader *shader, ms_stage stage) {
-  uint64_t key = ms_shader_key(shader);
+const char *ms_shader_source(ms_shader *shader, ms_stage stage, const ms_emit_options *options) {
+  uint64_t key = ms_shader_key(shader, options);
   if (!shader->sources[stage] || shader->sources_key != key) {
     forget_sources(shader);
     shader->sources_key = key;
     lowered_shader lowered;
     if (lower_shader(&lowered, &shader->recorded, shader->optimise)) {
-      emit_stages(&lowered, shader->sources);
+      emit_stages(&lowered, options, shader->sources);
     }
     lowered_shader_free(&lowered);
   }

@@ -75,8 +75,9 @@ bool schedule_fail_escape(void) {
   return error_set("a variable or loop counter is used outside the block or shader stage that it belongs to");
 }
 
-bool schedule_stage(schedule *self, const lowered_shader *lowered, ms_stage stage) {
+bool schedule_function(schedule *self, const lowered_shader *lowered, ms_stage stage, int function) {
   *self = (schedule){.shader = lowered, .graph = &lowered->graph, .stage = stage, .count = ir_count(&lowered->graph)};
+  self->function = function;
   self->nodes = memory_zeroed((size_t)self->count, sizeof *self->nodes);
   find_live(self);
   self->discards = has_live_discard(self);

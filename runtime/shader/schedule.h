@@ -1,4 +1,5 @@
-// Decides, for one stage, which nodes are printed, in which scope, in which order, and which get a temporary.
+// Decides, for one function of a stage, which nodes are printed, in which scope, in which order, and which get a
+// temporary.
 #pragma once
 
 #include "shader/lower.h"
@@ -43,18 +44,19 @@ typedef struct schedule {
   const lowered_shader *shader;
   const ir *graph;
   ms_stage stage;
-  ir_id count; // of nodes, when the schedule was made
+  int function; // its number
+  ir_id count;  // of nodes, when the schedule was made
   bool discards;
   schedule_node *nodes;
   ARRAY(schedule_scope) scopes;
   ARRAY(schedule_line) lines;
 } schedule;
 
-// False, with a message, if the stage cannot be written in GLSL. Call schedule_free either way.
-bool schedule_stage(schedule *self, const lowered_shader *lowered, ms_stage stage);
+// False, with a message, if the function cannot be written in GLSL. Call schedule_free either way.
+bool schedule_function(schedule *self, const lowered_shader *lowered, ms_stage stage, int function);
 void schedule_free(schedule *self);
 
-// The passes of schedule_stage, in their order.
+// The passes of schedule_function, in their order.
 bool schedule_place(schedule *self);
 void schedule_choose_temporaries(schedule *self);
 bool schedule_order(schedule *self);
@@ -77,12 +79,12 @@ static inline schedule_scope *schedule_scope_at(const schedule *self, int32_t sc
 
 // Whether it is a value or statement of this stage.
 static inline bool schedule_has(const schedule *self, ir_id id) {
-  return self->nodes[id].live && ir_at(self->graph, id)->kind != IR_DECLARATION;
+  return self->nodes[id].live && ir_at(self->graph, id)->kind >= IR_CONSTANT;
 }
 
 static inline bool schedule_is_root(const schedule *self, ir_id id) {
   const ir_node *node = ir_at(self->graph, id);
-  return node->kind >= IR_EFFECT && node->stage == self->stage;
+  return node->kind >= IR_EFFECT && node->stage == self->stage && node->slot == self->function;
 }
 
 // How many of its operands this stage evaluates.

@@ -236,8 +236,7 @@ static ir_id column_of(ir *graph, ms_type type, ir_id matrix, int column) {
 static ir_id simplify_index(ir *graph, const ir_node *node, const ir_id *operands) {
   ms_type whole = ir_type(graph, operands[0]);
   ir_constant index;
-  if (whole == MS_TYPE_OPAQUE || !ir_read_constant(graph, operands[1], &index) ||
-      index.at[0].u >= (uint32_t)type_rows(whole)) {
+  if (!ir_read_constant(graph, operands[1], &index) || index.at[0].u >= (uint32_t)type_rows(whole)) {
     return 0;
   }
   return type_is_matrix(whole) ? column_of(graph, node->type, operands[0], index.at[0].i)

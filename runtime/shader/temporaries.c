@@ -4,7 +4,7 @@
 #include <string.h>
 
 // In estimated characters. Every level adds to the estimate, so this also bounds the depth of an expression.
-enum { MAX_INLINE_LENGTH = 90, NAME_LENGTH = 5 };
+enum { MAX_INLINE_LENGTH = 90, NAME_LENGTH = 5, READ_LENGTH = 30 };
 
 // What a value's text is like when inlined.
 typedef struct inline_text {
@@ -21,7 +21,7 @@ typedef struct chooser {
 // Whether its text is a name or literal already.
 static bool is_atom(const schedule *self, ir_id id) {
   const ir_node *node = ir_at(self->graph, id);
-  return self->nodes[id].temporary || !ir_is_value(node) || node->kind == IR_SYMBOL ||
+  return self->nodes[id].temporary || !ir_is_value(node) || ir_is_named(node) ||
          (node->kind == IR_CONSTANT && !type_is_matrix(node->type)) ||
          (node->kind == IR_VARYING && self->stage == MS_STAGE_FRAGMENT);
 }
@@ -49,7 +49,13 @@ static size_t own_length(const ir *graph, const ir_node *node) {
   switch (node->kind) {
   case IR_CONSTANT:
     return NAME_LENGTH * (size_t)type_size(node->type);
+  case IR_BUILTIN:
+    return strlen(ir_builtins[node->detail].name);
+  case IR_READ:
+    return READ_LENGTH;
   case IR_SYMBOL:
+  case IR_RESOURCE:
+  case IR_MEMBER:
   case IR_CALL:
     return strlen(ir_string(graph, node->detail)) + separators + 1;
   case IR_OPERATOR:

@@ -8,31 +8,36 @@ static ms_value varying(ms_value value, const char *name) {
   return ms_shader_varying(shader, value, false, name);
 }
 
+static ms_value attachment(int location, ms_type type, const char *name) {
+  return ms_shader_resource(shader, MS_RESOURCE_OUTPUT, location, type, name, 0);
+}
+
 static void prints_both_stages_whole(void **state) {
   (void)state;
   begin(true);
-  ms_declaration attribute = ms_shader_declare(shader, "in vec3 position;", NULL, 0);
+  ms_value position = ms_shader_resource(shader, MS_RESOURCE_ATTRIBUTE, 4, MS_TYPE_VEC3, "position", 0);
   ms_declaration gain = ms_shader_declare(shader, "uniform float gain;", NULL, 0);
   ms_declaration tone = ms_shader_declare(shader, "vec3 tone(vec3 c) {\n  return c * gain;\n}", &gain, 1);
   ms_shader_declare(shader, "uniform float unused;", NULL, 0);
-  ms_value unit = CALL(MS_TYPE_VEC3, "normalize", ms_shader_symbol(shader, MS_TYPE_VEC3, "position", attribute));
-  ms_shader_output(shader, MS_STAGE_VERTEX, "gl_Position", CONSTRUCT(MS_TYPE_VEC4, unit, number(1)), 0);
+  ms_value unit = CALL(MS_TYPE_VEC3, "normalize", position);
+  place_vertex(CONSTRUCT(MS_TYPE_VEC4, unit, number(1)));
   varying(swizzle(unit, "x"), "unread");
   ms_value toned = ms_shader_call(shader, MS_TYPE_VEC3, "tone", VALUES(varying(unit, "normal")), false, tone);
-  ms_shader_output(shader, MS_STAGE_FRAGMENT, "color", toned, ms_shader_declare(shader, "out vec3 color;", NULL, 0));
+  ms_shader_assign(shader, MS_STAGE_FRAGMENT, attachment(1, MS_TYPE_VEC3, "color"), toned);
   assert_string_equal(source(MS_STAGE_VERTEX), "#version 450 core\n\n"
-                                               "in vec3 position;\n\n"
+                                               "layout(location = 4) in vec3 a_position;\n"
+                                               "out gl_PerVertex { vec4 gl_Position; };\n\n"
                                                "layout(location = 0) out vec3 v_normal;\n\n"
                                                "void main() {\n"
-                                               "  vec3 t0 = normalize(position);\n"
+                                               "  vec3 t0 = normalize(a_position);\n"
                                                "  gl_Position = vec4(t0, 1.0);\n"
                                                "  v_normal = t0;\n"
                                                "}\n");
   assert_string_equal(source(MS_STAGE_FRAGMENT), "#version 450 core\n\n"
+                                                 "layout(location = 1) out vec3 color;\n\n"
+                                                 "layout(location = 0) in vec3 v_normal;\n\n"
                                                  "uniform float gain;\n\n"
                                                  "vec3 tone(vec3 c) {\n  return c * gain;\n}\n\n"
-                                                 "out vec3 color;\n\n"
-                                                 "layout(location = 0) in vec3 v_normal;\n\n"
                                                  "void main() {\n"
                                                  "  color = tone(v_normal);\n"
                                                  "}\n");
@@ -76,7 +81,7 @@ static void reports_more_varyings_than_the_limit(void **state) {
       sum = op(sum, "+", varying(op(input("a"), "*", number(i + 2)), NULL));
     }
     output("float", sum);
-    assert_int_equal(ms_shader_source(shader, MS_STAGE_VERTEX) != NULL, count == 32);
+    assert_int_equal(ms_shader_source(shader, MS_STAGE_VERTEX, &options) != NULL, count == 32);
   }
   assert_message_has("33 varyings");
   assert_message_has("32");
@@ -161,9 +166,12 @@ static uint64_t key_of(int change, int repeats) {
     x = ms_shader_varying(shader, x, change == 5, change == 6 ? "other" : "x");
     x = ms_shader_call(shader, MS_TYPE_FLOAT, change == 7 ? "cos" : "sin", &x, 1, change == 8, 0);
     x = ms_shader_select(shader, input("p"), named(x, change == 9 ? "other" : "wave"), input("a"), change == 10);
-    ms_shader_output(shader, change == 11 ? MS_STAGE_VERTEX : MS_STAGE_FRAGMENT, change == 12 ? "o2" : "o", x, 0);
+    ms_value target = attachment(change == 13, MS_TYPE_FLOAT, change == 12 ? "o2" : "o");
+    ms_shader_assign(shader, change == 11 ? MS_STAGE_VERTEX : MS_STAGE_FRAGMENT, target, x);
   }
-  return ms_shader_key(shader);
+  options = (ms_emit_options){change == 14 ? MS_PRECISION_LOWP : MS_PRECISION_UNSTATED, change == 15, change == 16,
+                              change == 17};
+  return ms_shader_key(shader, &options);
 }
 
 static void the_key_follows_the_calls_but_not_their_repeats(void **state) {
@@ -171,8 +179,8 @@ static void the_key_follows_the_calls_but_not_their_repeats(void **state) {
   uint64_t key = key_of(0, 1);
   assert_int_equal(key_of(0, 3), key);
   source(MS_STAGE_FRAGMENT);
-  assert_int_equal(ms_shader_key(shader), key);
-  for (int change = 1; change <= 12; change++) {
+  assert_int_equal(ms_shader_key(shader, &options), key);
+  for (int change = 1; change <= 17; change++) {
     assert_int_not_equal(key_of(change, 1), key);
   }
 }
@@ -183,7 +191,7 @@ static void the_source_follows_later_calls(void **state) {
   ms_value wave = sine(input("a"));
   output("float", wave);
   assert_body("o = sin(a);");
-  ms_shader_output(shader, MS_STAGE_FRAGMENT, "o", named(wave, "wave"), 0);
+  output("float", named(wave, "wave"));
   assert_body("float t0 = sin(a);\no = t0;\nfloat wave = t0;\no = wave;");
 }
 

@@ -119,20 +119,11 @@ static void sees_through_swizzles_and_constructors(void **state) {
                 "v");
 }
 
-static ms_value element(const char *declaration, ms_value index) {
-  ms_value array = ms_shader_symbol(shader, MS_TYPE_OPAQUE, "list", ms_shader_declare(shader, declaration, NULL, 0));
-  return ms_shader_index(shader, FLOAT, array, index);
-}
-
 static void constant_indices_out_of_range_still_compile(void **state) {
   (void)state;
   begin(true);
   assert_prints("float", ms_shader_index(shader, FLOAT, input("v"), integer(7)), "v.z");
   assert_prints("vec3", ms_shader_index(shader, VEC3, input("M"), integer(-1)), "M[0]");
-  assert_prints("float", element("uniform float list[4];", integer(2)), "list[2]");
-  assert_prints("float", element("uniform float list[4];", integer(9)), "list[3]");
-  output("float", element("#define SIZE 4\nuniform float list[SIZE];", integer(9)));
-  assert_body("int t0 = 9;\no = list[t0];");
 
   begin(false);
   region_with(number(0), NULL);

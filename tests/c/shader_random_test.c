@@ -346,7 +346,7 @@ static void write_program(FILE *file, int index, int32_t expected[RUNS]) {
   }
   term *first = offer(make_region((place){0}, false));
   term *result = make_binary(ADD, first, make_value((place){0}, 3));
-  ms_shader_output(shader, MS_STAGE_FRAGMENT, "*result", result->id, 0);
+  ms_shader_assign(shader, MS_STAGE_FRAGMENT, ms_shader_symbol(shader, MS_TYPE_INT, "*result", 0), result->id);
   fprintf(file, "void program%d(int in0, int in1, int in2, int *result) %s", index,
           strchr(source(MS_STAGE_FRAGMENT), '{'));
   for (int i = 0; i < RUNS; i++) {

@@ -267,8 +267,8 @@ static void simplifying_never_loses_a_discard(void **state) {
 static void reports_a_discard_in_the_vertex_stage(void **state) {
   (void)state;
   begin(true);
-  ms_shader_output(shader, MS_STAGE_VERTEX, "gl_Position", discarding_region(input("p"), input("w")), 0);
-  assert_null(ms_shader_source(shader, MS_STAGE_VERTEX));
+  place_vertex(discarding_region(input("p"), input("w")));
+  assert_null(ms_shader_source(shader, MS_STAGE_VERTEX, &options));
   assert_message_has("vertex stage");
 }
 
@@ -283,7 +283,7 @@ static void reports_a_load_that_is_used_outside_its_block(void **state) {
     ms_value inside = load(x);
     ms_shader_end(shader);
     output("float", ms_shader_region_end(shader, loads_late ? load(x) : inside));
-    assert_null(ms_shader_source(shader, MS_STAGE_FRAGMENT));
+    assert_null(ms_shader_source(shader, MS_STAGE_FRAGMENT, &options));
     assert_message_has("outside the block");
   }
 }

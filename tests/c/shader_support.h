@@ -17,10 +17,12 @@
 #define CONSTANT_OF(type, ...) ms_shader_constant(shader, type, (double[]){__VA_ARGS__})
 
 static ms_shader *shader;
+static ms_emit_options options;
 
 static inline void begin(bool optimise) {
   ms_shader_free(shader);
   shader = ms_shader_new(optimise);
+  options = (ms_emit_options){0};
 }
 
 static inline ms_value number(double value) {
@@ -94,11 +96,16 @@ static inline ms_value region_giving(ms_variable variable) {
 static inline void output(const char *type, ms_value value) {
   char text[32];
   snprintf(text, sizeof text, "%s o;", type);
-  ms_shader_output(shader, MS_STAGE_FRAGMENT, "o", value, ms_shader_declare(shader, text, NULL, 0));
+  ms_value target = ms_shader_symbol(shader, MS_TYPE_VOID, "o", ms_shader_declare(shader, text, NULL, 0));
+  ms_shader_assign(shader, MS_STAGE_FRAGMENT, target, value);
+}
+
+static inline void place_vertex(ms_value position) {
+  ms_shader_assign(shader, MS_STAGE_VERTEX, ms_shader_builtin(shader, MS_BUILTIN_POSITION), position);
 }
 
 static inline const char *source(ms_stage stage) {
-  const char *text = ms_shader_source(shader, stage);
+  const char *text = ms_shader_source(shader, stage, &options);
   if (!text) {
     assert_string_equal(ms_error_message(), "");
   }

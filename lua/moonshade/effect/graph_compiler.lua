@@ -1,114 +1,53 @@
 -- Makes the program of a pass that is written as a node graph.
 
-local Builder = require("moonshade.nodes.builder")
-local context = require("moonshade.nodes.context")
-local ffi = require("ffi")
-local gpu = require("moonshade.resources.gpu")
-local interface = require("moonshade.nodes.interface")
-local native = require("moonshade.native")
+local lowering = require("moonshade.effect.lowering")
 local programs = require("moonshade.effect.programs")
 local surface = require("moonshade.effect.surface")
-local C = native.C
+local C = require("moonshade.native").C
 
 ---@type ms.Compiler
 local compiler = {} --[[@as any]]
 
---- Like pcall. Lowering branches too much for LuaJIT, which takes longer to trace it than to run it.
----@return boolean ok
----@return any problem
-local function interpret(work, ...)
-  local wasCompiling = jit.status()
-  jit.off()
-  local ok, problem = pcall(work, ...)
-  if wasCompiling then
-    jit.on()
-  end
-  return ok, problem
+local function lowerSurface(builder, template, structure)
+  -- An edit may move vertices or read the pixel's position, so edited text is fitted to a tile afterwards.
+  builder.isTiled = builder.isTiled and not builder.subject.options.onBeforeCompile
+  surface.lower(builder, template, structure)
 end
 
----@return ms.Builder
-local function lower(subject, template, structure)
-  local mounted, used = { material = subject.material }, {}
-  context.merge(subject.view.rendererContext, mounted, used)
-  context.merge(subject.view.passContext, mounted, used)
-  context.merge(structure.options.contextNode, mounted, used)
-  local builder = Builder.new(subject, mounted)
-  builder.contexts = used
-  local ok, problem = interpret(surface.lower, builder, template, structure)
-  if not ok then
-    builder:finish()
-    error(problem, 0)
-  end
-  return builder
-end
-
-local function emit(builder, stage)
-  local pointer, precision = C.ms_shader_source(builder.shader, stage), builder.subject.options.precision
-  if pointer == nil then
-    builder:fail(nil, "%s", native.message())
-  end
-  local text = ffi.string(pointer)
-  return precision and text:gsub("\n", ("\nprecision %s float;\n"):format(precision), 1) or text
+--- After onBeforeCompile, the text is an author's GLSL.
+local function edited(texts, subject)
+  local given = programs.edit({ vertex = texts.vertex, fragment = texts.fragment }, subject)
+  local isChanged = given.vertex ~= texts.vertex or given.fragment ~= texts.fragment
+  texts = isChanged and require("moonshade.resources.glsl.zeroing").program(given) or texts
+  return subject.view.tiled and require("moonshade.effect.glsl.library").fitToTile(texts, subject) or texts
 end
 
 ---@return ms.Program
-local function programFor(builder, request)
-  local options = builder.subject.options
-  local isAsEmitted = not (options.onBeforeCompile or options.precision or builder.subject.view.tiled)
-  local structure = isAsEmitted and C.ms_shader_key(builder.shader) or 0
-  local program = isAsEmitted and programs.find(structure --[[@as ffi.cdata*]], request)
+local function programFor(builder, request, isEdited)
+  local options = lowering.options(builder.subject)
+  local structure = isEdited and 0 or C.ms_shader_key(builder.shader, options)
+  local program = not isEdited and programs.find(structure --[[@as ffi.cdata*]], request)
   if program then
     return program
   end
-  local texts = { vertex = emit(builder, C.MS_STAGE_VERTEX), fragment = emit(builder, C.MS_STAGE_FRAGMENT) }
+  local texts = lowering.emit(builder, options)
   programs.buildCount = programs.buildCount + 1
-  if options.onBeforeCompile then
-    local edited = programs.edit({ vertex = texts.vertex, fragment = texts.fragment }, builder.subject)
-    local isChanged = edited.vertex ~= texts.vertex or edited.fragment ~= texts.fragment
-    texts = isChanged and require("moonshade.resources.glsl.zeroing").program(edited) or texts
-  end
-  texts = builder.subject.view.tiled and require("moonshade.effect.glsl.tiled").edit(texts) or texts
+  texts = isEdited and edited(texts, builder.subject) or texts
   return programs.obtain(texts, structure, request, function(stage)
     return require("moonshade.resources.glsl.listing").placesWithin(texts[stage], builder.shared.listings or {})
   end)
 end
 
 function compiler.compile(subject, template, structure, request)
-  local builder = lower(subject, template, structure)
-  local placed = interface.of(builder)
-  if gpu.exceeds("max_textures", #placed.textures) then
-    builder:fail(
-      nil,
-      "a material may sample %d textures on this driver, and this one samples %d",
-      gpu.info().max_textures,
-      #placed.textures
-    )
-  end
-  local program, isEdited, listings = programFor(builder, request), subject.options.onBeforeCompile ~= nil, {}
-  builder:finish()
-  for listing in pairs(builder.shared.listings or {}) do
-    listings[listing] = listing.code
-  end
-  return {
-    program = program,
-    rowCount = placed.rowCount,
-    stages = builder.stages,
-    states = builder.states,
-    contexts = builder.contexts,
-    listings = listings,
-    isPrivate = builder.readsMaterial or isEdited,
-    describe = function(variant)
-      interface.describeTo(builder, variant)
-      if isEdited then
-        require("moonshade.effect.glsl.feeds").connect(variant, program, subject, #placed.textures)
-      end
-    end,
-  }
+  local builder, isEdited =
+    lowering.run(subject, lowerSurface, template, structure), subject.options.onBeforeCompile ~= nil
+  lowering.checkTextures(builder)
+  return lowering.finish(builder, programFor(builder, request, isEdited), isEdited)
 end
 
 function compiler.key(subject, template, structure)
-  local builder = lower(subject, template, structure)
-  local key = tostring(C.ms_shader_key(builder.shader)) .. (subject.options.precision or "")
+  local builder = lowering.run(subject, lowerSurface, template, structure)
+  local key = lowering.key(builder)
   builder:finish()
   return key
 end

@@ -3,26 +3,20 @@
 local N = require("moonshade.nodes.core")
 local attributes = require("moonshade.nodes.attributes")
 local callbacks = require("moonshade.nodes.callbacks")
+local closing = require("moonshade.effect.closing")
 local discards = require("moonshade.effect.discards")
 local gatherSlots = require("moonshade.effect.slots")
 local inputs = require("moonshade.nodes.inputs")
 local motion = require("moonshade.effect.motion")
-local screenInputs = require("moonshade.nodes.screen_inputs")
+local pipeline = require("moonshade.nodes.pipeline")
 local spelling = require("moonshade.base.spelling")
 local tables = require("moonshade.base.tables")
+local tiles = require("moonshade.nodes.tiles")
 local view = require("moonshade.nodes.view_block").nodes
 
 local surface = {}
 
---- A stage that does nothing but tell the renderer that a visible material is spared tone mapping.
-surface.SPARED = {}
-
--- A vertex stage that is linked by itself must declare what it writes.
-local VERTEX_OUTPUTS = { text = "out gl_PerVertex { vec4 gl_Position; };" }
-local POINT_OUTPUTS = { text = "out gl_PerVertex { vec4 gl_Position; float gl_PointSize; };" }
-local COLOR_OUTPUT = { text = "layout(location = 0) out vec4 fragColor;" }
-local NORMAL_OUTPUT = { text = "layout(location = 1) out vec4 fragNormal;" }
-local TONE_MASK_OUTPUT = { text = "layout(location = 2) out vec4 fragSpared;" }
+surface.SPARED = closing.SPARED
 
 --- Returns the environments of the slots that define an input, in which it still has its earlier meaning.
 local function defineInputs(builder, slots, model)
@@ -86,29 +80,13 @@ local function surfaceColor(builder, slots)
   return N.vec4(color.rgb * attributes.instanceColor, builder.subject.options.isOpaque and 1 or alpha)
 end
 
---- The fog's alpha is its density, if it is exponential.
-local function fogged(subject, color)
-  if not subject.view.fog or subject.options.fog == false then
-    return color
-  end
-  local depth = -N.positionView.z
-  local clear = (1 - N.smoothstep(view.fogRange.x, view.fogRange.y, depth)) * N.exp(-(view.fogColor.a * depth) ^ 2)
-  return N.vec4(N.mix(view.fogColor.rgb, color.rgb, clear), color.a)
-end
-
 local function finalColor(builder, slots, model)
   local subject, color, unlit = builder.subject, slots.fragment, nil
   if not color then
     unlit = surfaceColor(builder, slots)
-    color = N.min(
-      N.max(not subject.view.depthOnly and model.shade and model.shade(builder, slots, unlit) or unlit, 0),
-      view.brightest
-    )
+    color = N.min(N.max(model.shade and model.shade(builder, slots, unlit) or unlit, 0), view.brightest)
   end
-  color = fogged(subject, color)
-  if subject.options.premultiplies then
-    color = N.vec4(color.rgb * color.a, color.a)
-  end
+  color = closing.premultiplied(subject, closing.fogged(subject, color))
   if slots.output and unlit then
     builder:define(N.output, color)
     builder:define(N.diffuseColor, unlit)
@@ -119,48 +97,25 @@ local function finalColor(builder, slots, model)
   return subject.view.finish and subject.view.finish(color, subject.view) or color
 end
 
---- The rasteriser's polygon offset reaches only its own depth. This is its formula (OpenGL 4.5, section 14.6.5).
-local function logarithmicDepth(subject)
-  local logarithmic = N.log2(N.max(-N.positionView.z / view.near, 1e-30)) / (N.log2(view.far) - N.log2(view.near))
-  if subject.depthOffset then
-    local offset = N.uniform(subject.depthOffset)
-    logarithmic = logarithmic + offset.x * N.max(N.abs(N.dFdx(logarithmic)), N.abs(N.dFdy(logarithmic))) + offset.y
-  end
-  return N.select(view.isOrthographic:greaterThan(0), screenInputs.fragmentCoordinate.z, logarithmic)
-end
-
 local function writePixel(builder, slots, model)
   local subject = builder.subject
-  local depth = slots.depth or not slots.vertex and subject.view.logarithmicDepth and logarithmicDepth(subject)
+  local depth = slots.depth or not slots.vertex and subject.view.logarithmicDepth and closing.logarithmicDepth(subject)
   if depth then
-    builder:output("fragment", "gl_FragDepth", depth)
+    builder:assign("fragment", pipeline.fragmentDepth, depth)
   end
-  local color = finalColor(builder, slots, model)
-  local isSpared = subject.options.toneMapped == false
-  builder:output("fragment", "fragColor", color, COLOR_OUTPUT)
-  if subject.view.writesNormals then
-    builder:output("fragment", "fragNormal", N.vec4(N.normalView, color.a), NORMAL_OUTPUT)
-  end
-  if subject.view.writesToneMask then
-    local spared = not isSpared and 0 or subject.options.premultiplies and color.a or 1
-    builder:output("fragment", "fragSpared", N.vec4(spared, 0, 0, color.a), TONE_MASK_OUTPUT)
-  end
-  if isSpared then
-    builder:addStage(surface.SPARED)
-  end
+  closing.writeOutputs(builder, finalColor(builder, slots, model))
 end
 
 local function placeVertex(builder, slots)
   local subject = builder.subject
   local hasSize = slots.size or subject.traits.primitive == "points" or subject.options.drawsPoints
-  local outputs = hasSize and POINT_OUTPUTS or VERTEX_OUTPUTS
-  builder:output("vertex", "gl_Position", slots.vertex or N.modelViewProjection, outputs)
+  builder:assign("vertex", pipeline.position, tiles.cropped(builder, slots.vertex or N.modelViewProjection))
   if hasSize then
     local size = N.max(slots.size or N.float(1), 1)
     if subject.view.depthOnly then
       size = N.max(size * require("moonshade.nodes.viewer").texelsAPixel(N.positionView), 1)
     end
-    builder:output("vertex", "gl_PointSize", size)
+    builder:assign("vertex", pipeline.pointSize, size)
   end
   -- A vertex graph goes straight to clip space, which leaves no position to clip by or take a depth from.
   if subject.options.clippingPlanes or (not slots.vertex and (subject.view.clips or subject.traits.clipped)) then

@@ -1,9 +1,8 @@
 -- Reads the table of lights, whose rows runtime/light/send.c describes.
 
-local gpuTable = require("moonshade.nodes.gpu_table")
+local pipeline = require("moonshade.nodes.pipeline")
 local C = require("moonshade.native").C
 
-return {
-  reals = gpuTable.reader("ms_lights", C.MS_UNIT_LIGHTS, "vec4", "ms_light"),
-  integers = gpuTable.reader("ms_lights", C.MS_UNIT_LIGHTS, "ivec4", "ms_lightIndices"),
-}
+local reals, integers = pipeline.table(C.MS_UNIT_LIGHTS, "lights")
+
+return { reals = reals, integers = integers }

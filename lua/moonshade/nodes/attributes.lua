@@ -5,6 +5,7 @@ local context = require("moonshade.nodes.context")
 local errors = require("moonshade.base.errors")
 local interface = require("moonshade.nodes.interface")
 local kinds = require("moonshade.base.kinds")
+local pipeline = require("moonshade.nodes.pipeline")
 local primitives = require("moonshade.nodes.primitives")
 local registry = require("moonshade.nodes.registry")
 local spelling = require("moonshade.base.spelling")
@@ -37,11 +38,7 @@ function attributes.find(builder, name)
   if not attribute then
     return instanceAttribute(builder, name)
   end
-  local isPlain = #name <= 64 and name:find("^%a%w*$") and name ~= "object" and not name:find("^world%d$")
-  local identifier = isPlain and name or "attribute_" .. attribute.location
-  local type = types.vector("float", attribute.size)
-  local text = ("layout(location = %d) in %s a_%s;"):format(attribute.location, type, identifier)
-  return varying(primitives.symbol(type, "a_" .. identifier, { text = text }), identifier)
+  return varying(pipeline.attribute(types.vector("float", attribute.size), attribute.location, name), name)
 end
 
 local function attributeOr(name, fallback)
@@ -111,7 +108,7 @@ export("instanceIndex", "Which instance this is, from 0. A plain mesh has only i
 export(
   "vertexIndex",
   "Which of the geometry's vertices this is, from 0.",
-  varying(N.uint(primitives.symbol("int", "gl_VertexID") - interface.object.z), "vertexIndex")
+  varying(N.uint(pipeline.vertexID - interface.object.z), "vertexIndex")
 )
 
 export("positionGeometry", "The vertex as the geometry has it.", attributeOr("position", N.vec3(0)))

@@ -6,6 +6,7 @@ local errors = require("moonshade.base.errors")
 local ffi = require("ffi")
 local scope = require("moonshade.nodes.scope")
 local tables = require("moonshade.base.tables")
+local tiles = require("moonshade.nodes.tiles")
 local C = require("moonshade.native").C
 
 --- What a graph is built for. The node language reads it, and does not know where it comes from.
@@ -29,6 +30,7 @@ local C = require("moonshade.native").C
 ---@field shader ffi.cdata*
 ---@field subject ms.Subject
 ---@field stage "vertex"|"fragment"
+---@field isTiled boolean whether its nodes fit the program to one tile of the frame
 ---@field environment ms.Environment
 ---@field environments ms.Environments
 ---@field locals table<ms.Node, integer> the variables, reads and counters in scope
@@ -68,6 +70,7 @@ function Builder.new(subject, mounted)
     shader = ffi.gc(C.ms_shader_new(Builder.optimises), C.ms_shader_free),
     subject = subject,
     stage = "fragment",
+    isTiled = subject.view.tiled or false,
     environments = environments,
     environment = environments:root({}),
     locals = {},
@@ -272,7 +275,8 @@ function Builder:declare(declaration)
     end
     declaration.discards = declaration.discards or declaration.text:find("%f[%w_]discard%s*;") ~= nil
     local list = #needs > 0 and ffi.new("ms_declaration[?]", #needs, needs) or nil
-    self.declarations[declaration] = C.ms_shader_declare(self.shader, declaration.text, list, #needs)
+    local text = tiles.fitGlsl(self, declaration.text)
+    self.declarations[declaration] = C.ms_shader_declare(self.shader, text, list, #needs)
   end
   if declaration.discards then
     self.discardCount, self.discardsInGlsl = self.discardCount + 1, true
@@ -290,11 +294,37 @@ function Builder:addEffect(region)
 end
 
 ---@param stage "vertex"|"fragment"
----@param name string
+---@param target ms.Node an output or a built-in, from nodes/pipeline.lua
 ---@param node ms.Node
----@param declaration? ms.Declaration
-function Builder:output(stage, name, node, declaration)
-  C.ms_shader_output(self.shader, STAGES[stage], name, self:lowerIn(stage, node), self:declare(declaration))
+function Builder:assign(stage, target, node)
+  local value = self:lowerIn(stage, node)
+  C.ms_shader_assign(self.shader, STAGES[stage], self:lowerIn(stage, target), value)
+end
+
+--- A function that is emitted from nodes, for hand-written GLSL to call.
+---@class ms.EmittedFunction
+---@field name string
+---@field parameters? ms.Node[] from pipeline.parameter
+---@field body fun(builder: ms.Builder): ms.Node? may assign outputs and discard, and gives the result if there is one
+
+--- Adds it to a stage, unless it is there already.
+---@param stage "vertex"|"fragment"
+---@param emitted ms.EmittedFunction
+function Builder:addFunction(stage, emitted)
+  local key, outer, parameters = stage .. " " .. emitted.name, self.stage, {}
+  if self.shared[key] then
+    return
+  end
+  self.shared[key], self.stage = true, stage
+  C.ms_shader_function_begin(self.shader)
+  local result = emitted.body(self)
+  local value = result and self:lower(result) or 0
+  for i, parameter in ipairs(emitted.parameters or {}) do
+    parameters[i] = self:lower(parameter)
+  end
+  local list = #parameters > 0 and ffi.new("ms_value[?]", #parameters, parameters) or nil
+  C.ms_shader_function_end(self.shader, STAGES[stage], emitted.name, list, #parameters, value)
+  self.stage = outer
 end
 
 --- Has the renderer run a stage before each frame that draws this program.

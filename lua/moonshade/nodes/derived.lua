@@ -5,6 +5,7 @@ local builtin = require("moonshade.nodes.builtin")
 local errors = require("moonshade.base.errors")
 local inputs = require("moonshade.nodes.inputs")
 local node = require("moonshade.nodes.node")
+local pipeline = require("moonshade.nodes.pipeline")
 local primitives = require("moonshade.nodes.primitives")
 local registry = require("moonshade.nodes.registry")
 local screenInputs = require("moonshade.nodes.screen_inputs")
@@ -37,7 +38,7 @@ export(
 export("viewportUV", "This pixel, from (0, 0) at the viewport's top-left.", N.viewportCoordinate / N.viewportSize)
 export("depth", "This pixel's depth, from 0 at the near plane to 1 at the far one.", pixel.z)
 
-local pointCoordinate = primitives.symbol("vec2", "gl_PointCoord")
+local pointCoordinate = pipeline.pointCoordinate
 
 export(
   "pointUV",

@@ -1,7 +1,7 @@
 -- How a program gets its values and textures: their places in the material's table and their texture units.
 -- Places go by order of use and not by identity, so that equal graphs with different values are one program.
 
-local gpuTable = require("moonshade.nodes.gpu_table")
+local pipeline = require("moonshade.nodes.pipeline")
 local primitives = require("moonshade.nodes.primitives")
 local registry = require("moonshade.nodes.registry")
 local types = require("moonshade.nodes.types")
@@ -28,16 +28,12 @@ local interface = {}
 -- varyings to do so for all.
 local FORWARDED_ROWS = 4
 
-local OBJECT =
-  { text = "layout(location = 3) in ivec4 a_object; // addresses of its values and data, first vertex, clipping" }
+local READERS = {}
+READERS.float, READERS.int = pipeline.table(C.MS_UNIT_VALUES, "values")
 
-local READERS = {
-  float = gpuTable.reader("ms_values", C.MS_UNIT_VALUES, "vec4", "ms_value"),
-  int = gpuTable.reader("ms_values", C.MS_UNIT_VALUES, "ivec4", "ms_integer"),
-}
-
---- The last four words of the drawn object's record.
-interface.object = primitives.symbol("ivec4", "a_object", OBJECT)
+--- The last four words of the drawn object's record: the addresses of its values and its data, its first vertex, and
+--- its clipping planes.
+interface.object = pipeline.attribute("ivec4", 3, "object")
 
 local address = primitives.varying(primitives.swizzle(interface.object, "x"), "values")
 
@@ -162,10 +158,8 @@ local function textureEntry(builder, source, samplerType, asData)
   local entries = self.placed[source]
   if not entries[asData] then
     local index = #self.textures
-    local name = ("ms_%s%d"):format(source.name and source.name:match("^%a%w*$") or "texture", index)
-    local text = ("layout(binding = %d) uniform %s %s;"):format(C.MS_FIRST_TEXTURE_UNIT + index, samplerType, name)
-    entries[asData] =
-      { source = source, asData = asData, sampler = primitives.symbol(samplerType, name, { text = text }) }
+    local sampler = pipeline.sampler(samplerType, C.MS_FIRST_TEXTURE_UNIT + index, (source.name or "texture") .. index)
+    entries[asData] = { source = source, asData = asData, sampler = sampler }
     table.insert(self.textures, entries[asData])
   end
   return entries[asData]
@@ -173,7 +167,7 @@ end
 
 ---@param builder ms.Builder
 ---@param source ms.Source
----@param samplerType string GLSL's
+---@param samplerType string such as "sampler2D"
 ---@param asData boolean
 ---@return ms.Node
 function interface.sampler(builder, source, samplerType, asData)

@@ -2,6 +2,7 @@
 
 local builtin = require("moonshade.nodes.builtin")
 local context = require("moonshade.nodes.context")
+local pipeline = require("moonshade.nodes.pipeline")
 local primitives = require("moonshade.nodes.primitives")
 local registry = require("moonshade.nodes.registry")
 local view = require("moonshade.nodes.view_block").nodes
@@ -22,12 +23,8 @@ export("cameraProjectionMatrixInverse", "From clip space to the view.", view.pro
 -- The object's world matrix comes as three rows. Under highPrecision it is less the camera's position.
 local rows = {}
 for i = 1, 3 do
-  local name = "a_world" .. (i - 1)
-  rows[i] = varying(
-    primitives.symbol("vec4", name, { text = ("layout(location = %d) in vec4 %s;"):format(i - 1, name) }),
-    name:sub(3),
-    true
-  )
+  local name = "world" .. (i - 1)
+  rows[i] = varying(pipeline.attribute("vec4", i - 1, name), name, true)
 end
 
 local sentMatrix = N.transpose(N.mat4(rows[1], rows[2], rows[3], N.vec4(0, 0, 0, 1)))

@@ -1,7 +1,7 @@
 -- Reading what an object has beyond its transform. Its record points to a header, which points to the rest.
 
-local gpuTable = require("moonshade.nodes.gpu_table")
 local interface = require("moonshade.nodes.interface")
+local pipeline = require("moonshade.nodes.pipeline")
 local primitives = require("moonshade.nodes.primitives")
 local C = require("moonshade.native").C
 
@@ -24,10 +24,9 @@ objectData.HEADER = {
 objectData.MAX_ATTRIBUTES = 12
 objectData.HEADER_ROWS = (objectData.HEADER.attributes + objectData.MAX_ATTRIBUTES) / 4
 
-objectData.row = gpuTable.reader("ms_objects", C.MS_UNIT_OBJECTS, "vec4", "ms_objectRow")
-objectData.integers = gpuTable.reader("ms_objects", C.MS_UNIT_OBJECTS, "ivec4", "ms_objectIntegers")
+objectData.row, objectData.integers = pipeline.table(C.MS_UNIT_OBJECTS, "objects")
 
-local recorded, inDraw = primitives.swizzle(interface.object, "y"), primitives.symbol("int", "gl_InstanceID")
+local recorded, inDraw = primitives.swizzle(interface.object, "y"), pipeline.instanceID
 
 --- An object that is mirrored in part is drawn in runs of one hand, and its record points to the run's rows.
 local function throughRun(usual, inRun)

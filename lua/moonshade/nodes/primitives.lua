@@ -7,7 +7,7 @@ local C = require("moonshade.native").C
 
 local primitives = {}
 
---- GLSL above main(), printed only in the stages that use it.
+--- Functions written in GLSL, printed only in the stages that use it.
 ---@class ms.Declaration
 ---@field text string
 ---@field needs? ms.Declaration[]
@@ -65,19 +65,6 @@ end
 ---@return number[]?
 function primitives.componentsOf(value)
   return value._lower == lowerConstant and value._data or nil
-end
-
-local function lowerSymbol(builder, self)
-  local symbol = self._data
-  return C.ms_shader_symbol(builder.shader, types.id(self.type), symbol.name, builder:declare(symbol.declaration))
-end
-
----@param type string
----@param name string
----@param declaration? ms.Declaration
----@return ms.Node
-function primitives.symbol(type, name, declaration)
-  return node.new(type, lowerSymbol, nil, { name = name, declaration = declaration })
 end
 
 local function lowerCall(builder, self)

@@ -1,7 +1,7 @@
--- The uniform block that holds for a whole view. This one list gives both its GLSL and its C struct.
+-- The uniform block that holds for a whole view. This one list gives both its nodes and its C struct.
 
 local ffi = require("ffi")
-local primitives = require("moonshade.nodes.primitives")
+local pipeline = require("moonshade.nodes.pipeline")
 
 local viewBlock = {}
 
@@ -46,19 +46,14 @@ local C_TYPES = {
   mat4 = "float %s[16] __attribute__((aligned(16)));",
 }
 
-viewBlock.declaration =
-  { text = ("layout(std140, binding = 0) uniform ms_View {\n  %s;\n} ms_view;"):format(table.concat(MEMBERS, ";\n  ")) }
-
---- A node for each member.
----@type table<string, ms.Node>
-viewBlock.nodes = {}
-
-local fields = {}
+local described, fields = {}, {}
 for i, member in ipairs(MEMBERS) do
   local type, name = member:match("^(%w+) (%w+)$")
-  fields[i] = C_TYPES[type]:format(name)
-  viewBlock.nodes[name] = primitives.symbol(type, "ms_view." .. name, viewBlock.declaration)
+  described[i], fields[i] = { type = type, name = name }, C_TYPES[type]:format(name)
 end
+
+--- A node for each member.
+viewBlock.nodes = pipeline.block(0, "view", described)
 
 viewBlock.Struct = ffi.typeof(("struct { %s }"):format(table.concat(fields, " ")))
 

@@ -2,21 +2,18 @@
 #include "core/memory.h"
 #include "gpu/gl/compile_clock.h"
 #include "gpu/gl/context.h"
-#include "gpu/gl/llvmpipe.h"
 #include "gpu/gl/objects.h"
 
 enum { LOG_CAPACITY = 4096 };
 
 static _Thread_local gpu_program in_use;
 
-static bool attach(GLuint program, GLenum stage, const char *source, bool is_generated) {
+static bool attach(GLuint program, GLenum stage, const char *source) {
   if (!source) {
     return true;
   }
   GLuint shader = glCreateShader(stage);
-  char *adapted = is_generated && gpu_info.quirks.has_slow_sines ? llvmpipe_adapt(source) : NULL;
-  glShaderSource(shader, 1, (const char *[]){adapted ? adapted : source}, NULL);
-  free(adapted);
+  glShaderSource(shader, 1, &source, NULL);
   glCompileShader(shader);
   GLint compiled = GL_FALSE;
   glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
@@ -67,8 +64,8 @@ gpu_module *gpu_module_link(const gpu_module_desc *desc) {
   double start = ms_clock();
   GLuint program = glCreateProgram();
   bool is_stage = !desc->vertex || !desc->fragment;
-  bool compiled = attach(program, GL_VERTEX_SHADER, desc->vertex, is_stage) &&
-                  attach(program, GL_FRAGMENT_SHADER, desc->fragment, is_stage);
+  bool compiled =
+      attach(program, GL_VERTEX_SHADER, desc->vertex) && attach(program, GL_FRAGMENT_SHADER, desc->fragment);
   if (compiled) {
     glProgramParameteri(program, GL_PROGRAM_BINARY_RETRIEVABLE_HINT, GL_TRUE);
     glProgramParameteri(program, GL_PROGRAM_SEPARABLE, is_stage);

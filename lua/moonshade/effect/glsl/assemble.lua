@@ -1,6 +1,7 @@
 -- Turns an author's GLSL, in the style of any version from WebGL 1 on, into GLSL 4.50 for one drawing.
 -- The author's lines keep their order and count, so that an error can be traced back.
 
+local library = require("moonshade.effect.glsl.library")
 local listing = require("moonshade.resources.glsl.listing")
 local prelude = require("moonshade.effect.glsl.prelude")
 local scan = require("moonshade.resources.glsl.scan")
@@ -34,7 +35,7 @@ local OLD_NAMES = {
   gl_FragColor = "ms_color",
   pc_fragColor = "ms_color",
   gl_FragDepthEXT = "gl_FragDepth",
-  gl_VertexID = "(gl_VertexID - ms_object.z)",
+  gl_VertexID = "ms_vertexID()",
 }
 
 -- WebGL's, for what GLSL 4.50 has built in.
@@ -49,7 +50,7 @@ local function modernised(kind, code, traits)
   end
   names.texture = code:find("sampler%w+%s+texture%f[^%w_]") and assemble.OWN_PREFIX .. "texture" or nil
   -- Plain meshes are instances of one draw, which their shader must not notice.
-  names.gl_InstanceID = not traits.repeated and "0" or traits.twoHanded and "ms_instanceID" or nil
+  names.gl_InstanceID = not traits.repeated and "0" or traits.twoHanded and "ms_instanceID()" or nil
   return (code:gsub("gl_FragData%[%s*0%s*%]", "gl_FragColor"):gsub(scan.WORD, names))
 end
 
@@ -67,23 +68,15 @@ local function withoutHeader(code)
   return code:sub(2), table.concat(extensions)
 end
 
---- An attribute that the geometry lacks reads as OpenGL's default, but for a white colour.
 local function attributeDeclaration(variable, name, subject)
-  local attribute, own = subject.attributes[name], types.byName[variable.type]
+  local own = types.byName[variable.type]
   if not own or (own.isMatrix and name ~= "instanceMatrix") or variable.size then
     return nil
-  elseif not attribute then
-    local value = prelude.instanceAttribute(name, subject.traits) or name == "color" and "1.0" or "vec4(0, 0, 0, 1)"
-    return ("%s %s = %s(%s);"):format(own.name, variable.name, own.name, value)
-  elseif own.base == "float" then
-    return ("layout(location = %d) in %s %s;"):format(attribute.location, own.name, variable.name)
   end
-  local given = "ms_given_" .. variable.name
-  local input = ("layout(location = %d) in vec4 %s;"):format(attribute.location, given)
-  return ("%s %s %s = %s(%s);"):format(input, own.name, variable.name, own.name, given)
+  return ("%s %s = %s(%s);"):format(own.name, variable.name, own.name, prelude.attribute(name, subject))
 end
 
---- Gives each input of a vertex shader the location that the geometry has it at.
+--- Makes each input of a vertex shader a variable. The library declares the real ones, which its own nodes read too.
 local function withAttributes(code, stage, subject)
   local names = stage.dialect.attributes or {}
   code = code:gsub("(layout%s*%b())(%s*in%s)", function(layout, rest)
@@ -153,64 +146,74 @@ local function macrosOf(stage, subject, defines, code)
   return table.concat(lines)
 end
 
---- The name of the colour that the author's fragment shader declares, if it does.
-local function ownOutput(code)
-  local declaration = scan.withoutDirectives(code):match("%f[%w_]out%s+([^;(){}]*);")
-  return declaration and scan.variables(declaration)[1]
+local PADDING = { ", 0, 0, 1", ", 0, 1", ", 1", "" }
+
+--- Makes the author's outputs variables, since the library writes the real ones. The colour's is followed by a
+--- function that reads it, so that each branch of an #if may have its own.
+---@return string code
+---@return boolean hasColor
+local function withoutOutputs(code)
+  local hasColor, unwritten = false, {}
+  code = code:gsub("%f[%w_]invariant([ \t]+out%s)", "%1")
+  code = code:gsub("(layout%s*%b())([%l%s]-%f[%w_]out%s[^;(){}#]*;)", function(layout, rest)
+    local variable = scan.variables(rest:sub(1, -2))[1]
+    if not variable or variable.name:find("^gl_") then
+      return nil
+    end
+    unwritten[variable.name] = layout:find("=%s*0*[1-9]") ~= nil
+    return listing.lineEndsOf(layout) .. " " .. rest
+  end)
+  code = code:gsub("%f[%w_]out(%s[^;(){}#]*);", function(declaration)
+    local variable = scan.variables(declaration)[1]
+    local own = variable and not variable.name:find("^gl_") and types.byName[variable.type]
+    if not own or unwritten[variable.name] then
+      return own and declaration .. ";" or nil
+    end
+    hasColor = true
+    local value = variable.name .. (variable.size and "[0]" or "") .. PADDING[own.size]
+    return ("%s; vec4 ms_ownColor() { return vec4(%s); }"):format(declaration, value)
+  end)
+  return code, hasColor
 end
 
---- These give the outputs to declare, and the body of the main that calls the author's.
-local function vertexMain(stage, _, subject)
+--- These give the statements of the main that calls the author's.
+local function vertexSteps(stage, subject)
   local call = stage.entry and ("gl_Position = %s();"):format(stage.entry) or assemble.OWN_PREFIX .. "main();"
-  local drawsPoints = subject.traits.primitive == "points" or subject.options.drawsPoints
-  return "", drawsPoints and "gl_PointSize = 1.0;\n  " .. call or call
+  local steps = { call, library.LAST_VERTEX_STEP }
+  if subject.traits.primitive == "points" or subject.options.drawsPoints then
+    table.insert(steps, 1, "gl_PointSize = 1.0;")
+  end
+  return steps
 end
 
-local function fragmentMain(stage, code, subject)
-  local output = ownOutput(code)
-  local color = output and output.name or "ms_color"
-  local alpha = output and output.type ~= "vec4" and "1.0" or color .. ".a"
-  local outputs = { not output and "layout(location = 0) out vec4 ms_color;\n" or "" }
-  local steps = { stage.entry and ("%s = %s();"):format(color, stage.entry) or assemble.OWN_PREFIX .. "main();" }
-  if stage.dialect.mayEncode and (not output or output.type:find("^vec[34]$") and not output.size) then
-    table.insert(steps, ("if (ms_isEncoded) %s.rgb = ms_decoded(%s.rgbb).rgb;"):format(color, color))
+local function fragmentSteps(stage, subject, hasColor)
+  local steps = { stage.entry and ("ms_color = %s();"):format(stage.entry) or assemble.OWN_PREFIX .. "main();" }
+  if subject.view.depthOnly then
+    return steps
+  elseif subject.view.logarithmicDepth then
+    table.insert(steps, 1, "gl_FragDepth = ms_logarithmicDepth();") -- first, since the author may write another
   end
-  if subject.view.logarithmicDepth and not subject.view.depthOnly then
-    local offset = subject.depthOffset or { 0, 0 }
-    table.insert(steps, 1, ("gl_FragDepth = ms_logarithmicDepth(vec2(%.9g, %.9g));"):format(offset[1], offset[2]))
-  end
-  if subject.view.writesNormals then
-    table.insert(outputs, "layout(location = 1) out vec4 ms_normal;\n")
-    table.insert(steps, ("ms_normal = vec4(0, 0, 1, %s);"):format(alpha))
-  end
-  if subject.view.writesToneMask then
-    table.insert(outputs, "layout(location = 2) out vec4 ms_toneMask;\n")
-    local isSpared = subject.options.toneMapped == false and "1" or stage.dialect.mayEncode and "ms_isEncoded" or "0"
-    table.insert(steps, ("ms_toneMask = vec4(%s, 0, 0, %s);"):format(isSpared, alpha))
-  end
-  return table.concat(outputs), table.concat(steps, "\n  ")
-end
-
---- With several outputs, each must have a location.
-local function withOutputPlaced(code)
-  if code:find("layout%s*%b()%s*out%s") then
-    return code
-  end
-  return (code:gsub("%f[%w_]out%s+[^;(){}#]*;", "layout(location = 0) %0"))
+  local write = stage.dialect.mayEncode and "ms_writeEncoded(%s, ms_isEncoded);" or "ms_write(%s);"
+  table.insert(steps, write:format(hasColor and not stage.entry and "ms_ownColor()" or "ms_color"))
+  return steps
 end
 
 ---@param kind "vertex"|"fragment"
 ---@param shader ms.GlslShader
----@return string text
+---@return string code
 ---@return table<integer, ms.GlslPlace> places
+---@return string header
 local function assembleStage(kind, shader, subject, defines, drawsSingly)
   local stage = shader[kind]
   local code, extensions = withoutHeader(modernised(kind, stage.code, subject.traits))
   if not scan.words(code)[stage.entry or assemble.OWN_PREFIX .. "main"] then
     listing.fail(stage.places[1], "the %s shader has no function %s()", kind, stage.entry or "main")
   end
-  local outputs, steps = (kind == "vertex" and vertexMain or fragmentMain)(stage, code, subject)
-  code = kind == "fragment" and withOutputPlaced(code) or code
+  local hasColor = false
+  if kind == "fragment" then
+    code, hasColor = withoutOutputs(code)
+  end
+  local steps = table.concat((kind == "vertex" and vertexSteps or fragmentSteps)(stage, subject, hasColor), "\n  ")
   local macros = macrosOf(stage, subject, defines, code)
   local entries = prelude.entries(kind, shader, subject, drawsSingly)
   if kind == "vertex" then
@@ -220,15 +223,14 @@ local function assembleStage(kind, shader, subject, defines, drawsSingly)
     end
   end
   local declarations = prelude.neededBy(entries, macros .. code .. "\nvoid main() {" .. steps .. "}")
-  local precision = ("precision %s float;\n"):format(subject.options.precision or "highp")
-  local head = table.concat({ "#version 450 core\n", extensions, precision, declarations, outputs, macros })
+  local head = declarations .. macros
   local text = ("%s%s\nvoid main() {\n  %s\n}\n"):format(head, code, steps)
   local places = listing.placeAt({}, stage, strings.lineAt(head, #head + 1))
   -- A brace or a comment that the author left open is noticed only in what follows.
   for line = table.maxn(places) + 1, strings.lineAt(text, #text + 1) do
     places[line] = stage.places[#stage.places]
   end
-  return text, places
+  return text, places, "#version 450 core\n" .. extensions
 end
 
 --- Whether an object's matrices must be uniforms: it declares one, or its pixels read one.
@@ -246,18 +248,22 @@ function assemble.drawsSingly(shader)
   return false
 end
 
---- The text of both stages, and for each the author's place of its lines.
+--- A pass's GLSL before the library joins it. Each field has a value for each stage.
+---@class ms.AssembledGlsl
+---@field headers table<string, string> the directives that go above the library
+---@field codes table<string, string> what goes below it
+---@field places table<string, table<integer, ms.GlslPlace>> the author's, by line of the code
+
 ---@param shader ms.GlslShader
 ---@param subject ms.Subject
 ---@param defines table<string, any>
----@return { vertex: string, fragment: string } texts
----@return table<string, table<integer, ms.GlslPlace>> places
+---@return ms.AssembledGlsl
 function assemble.program(shader, subject, defines)
-  local texts, places, drawsSingly = {}, {}, assemble.drawsSingly(shader)
+  local codes, places, headers, drawsSingly = {}, {}, {}, assemble.drawsSingly(shader)
   for _, kind in ipairs({ "vertex", "fragment" }) do
-    texts[kind], places[kind] = assembleStage(kind, shader, subject, defines, drawsSingly)
+    codes[kind], places[kind], headers[kind] = assembleStage(kind, shader, subject, defines, drawsSingly)
   end
-  return texts, places
+  return { codes = codes, places = places, headers = headers }
 end
 
 return assemble

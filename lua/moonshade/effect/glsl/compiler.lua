@@ -2,12 +2,14 @@
 
 local assemble = require("moonshade.effect.glsl.assemble")
 local errors = require("moonshade.base.errors")
-local feeds = require("moonshade.effect.glsl.feeds")
+local library = require("moonshade.effect.glsl.library")
+local listing = require("moonshade.resources.glsl.listing")
 local loops = require("moonshade.resources.glsl.loops")
+local lowering = require("moonshade.effect.lowering")
 local programs = require("moonshade.effect.programs")
 local source = require("moonshade.resources.glsl.source")
 local stage = require("moonshade.effect.glsl.stage")
-local surface = require("moonshade.effect.surface")
+local strings = require("moonshade.base.strings")
 local zeroing = require("moonshade.resources.glsl.zeroing")
 
 ---@type ms.Compiler
@@ -42,45 +44,49 @@ local function edited(shader, subject)
   return shader
 end
 
+---@param builder ms.Builder the library's
+---@param assembled ms.AssembledGlsl
+---@return ms.Program
+local function programFor(builder, assembled, request)
+  local codes, tokens = zeroing.program(assembled.codes)
+  local functions, heads, texts = lowering.emit(builder, lowering.options(builder.subject, true)), {}, {}
+  for _, kind in ipairs(KINDS) do
+    loops.check(tokens[kind], assembled.places[kind])
+    heads[kind] = assembled.headers[kind] .. functions[kind] .. "\n"
+    texts[kind] = heads[kind] .. codes[kind]
+  end
+  return programs.obtain(texts, 0, request, function(kind)
+    local places = listing.placesWithin(heads[kind], builder.shared.listings or {})
+    local lineCount = strings.lineAt(heads[kind], #heads[kind])
+    for line, place in pairs(assembled.places[kind]) do
+      places[lineCount + line] = place
+    end
+    return places
+  end)
+end
+
 function compiler.compile(subject, template, structure, request)
-  local shader, states = shaderOf(template, subject.options), {}
-  local mayBeSpared = subject.options.toneMapped == false or shader.fragment.dialect.mayEncode
-  local stages = { not subject.view.depthOnly and mayBeSpared and surface.SPARED or nil }
-  local listings = { [shader.vertex] = shader.vertex.code, [shader.fragment] = shader.fragment.code }
+  local shader = shaderOf(template, subject.options)
+  local vertex, fragment = shader.vertex, shader.fragment
   if subject.traits.batched then
     errors.raiseAt(subject.origin, "%s is in GLSL, and cannot draw a BatchedMesh", subject.label)
   elseif subject.options.onBeforeCompile then
     shader = edited(shader, subject)
   end
-  if subject.view.depthOnly then
-    subject.view.depthOnly({ subject = subject, states = states, stages = stages })
-  end
-  local assembled, places = assemble.program(shader, subject, structure.defines)
-  local texts, tokens = zeroing.program(assembled)
-  for _, kind in ipairs(KINDS) do
-    loops.check(tokens[kind], places[kind])
-  end
-  texts = subject.view.tiled and require("moonshade.effect.glsl.tiled").edit(texts) or texts
-  local program = programs.obtain(texts, 0, request, function(kind)
-    return places[kind]
-  end)
-  return {
-    program = program,
-    rowCount = 0,
-    stages = stages,
-    states = states,
-    contexts = {},
-    listings = listings,
-    isPrivate = subject.options.onBeforeCompile ~= nil,
-    describe = function(variant)
-      feeds.connect(variant, program, subject, 0)
-    end,
-  }
+  local assembled = assemble.program(shader, subject, structure.defines)
+  local builder = lowering.run(subject, library.lower, assembled.codes)
+  lowering.checkTextures(builder)
+  local build = lowering.finish(builder, programFor(builder, assembled, request), true)
+  build.listings[vertex], build.listings[fragment] = vertex.code, fragment.code
+  return build
 end
 
 function compiler.key(subject, template, structure)
-  local texts = assemble.program(shaderOf(template, subject.options), subject, structure.defines)
-  return texts.vertex .. texts.fragment
+  local assembled = assemble.program(shaderOf(template, subject.options), subject, structure.defines)
+  local builder = lowering.run(subject, library.lower, assembled.codes)
+  local key, headers, codes = lowering.key(builder), assembled.headers, assembled.codes
+  builder:finish()
+  return table.concat({ key, headers.vertex, codes.vertex, headers.fragment, codes.fragment })
 end
 
 function compiler.batches(pass)

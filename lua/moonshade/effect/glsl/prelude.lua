@@ -1,10 +1,9 @@
 -- The declarations that GLSL may use without making them. A shader gets only those that it names.
+-- The functions that they call are library.lua's.
 
 local scan = require("moonshade.resources.glsl.scan")
 local spelling = require("moonshade.base.spelling")
 local tables = require("moonshade.base.tables")
-local viewBlock = require("moonshade.nodes.view_block")
-local HEADER = require("moonshade.nodes.object_data").HEADER
 local C = require("moonshade.native").C
 
 local prelude = {}
@@ -19,67 +18,19 @@ prelude.OBJECT = {
   normalMatrix = { type = "mat3", feed = C.MS_FEED_NORMAL },
 }
 
--- What the generated parts of any shader may use.
-local INTERNAL = {
-  ms_view = viewBlock.declaration.text,
-  ms_object = "layout(location = 3) in ivec4 ms_object;",
-  ms_objects = ("layout(binding = %d) uniform usamplerBuffer ms_objects;"):format(C.MS_UNIT_OBJECTS),
-  ms_row = "vec4 ms_row(int row) { return uintBitsToFloat(texelFetch(ms_objects, row)); }",
-  ms_header = "int ms_header = ms_object.y;",
-  ms_instanceID = "int ms_instanceID = gl_InstanceID;",
-  ms_word = "int ms_word(int word) { return int(texelFetch(ms_objects, ms_header + word / 4)[word % 4]); }",
-  ms_instanceMatrix = ([[
-int ms_instance = ms_word(%d) + 3 * ms_instanceID;
-mat4 ms_instanceMatrix =
-  transpose(mat4(ms_row(ms_instance), ms_row(ms_instance + 1), ms_row(ms_instance + 2), vec4(0, 0, 0, 1)));]]):format(
-    HEADER.instances
-  ),
-  ms_instanceColor = ("vec3 ms_instanceColor = ms_row(ms_word(%d) + ms_instanceID).rgb;"):format(HEADER.colors),
-  ms_fogged = [[
-vec3 ms_fogged(vec3 color, float depth) {
-  float thickness = ms_view.fogColor.a * depth;
-  float ramp = smoothstep(ms_view.fogRange.x, ms_view.fogRange.y, depth);
-  return mix(ms_view.fogColor.rgb, color, (1.0 - ramp) * exp(-thickness * thickness));
-}]],
-  ms_logarithmicDepth = [[
-float ms_logarithmicDepth(vec2 offset) {
-  float logarithmic = -log2(gl_FragCoord.w * ms_view.near) / (log2(ms_view.far) - log2(ms_view.near));
-  logarithmic += offset.x * max(abs(dFdx(logarithmic)), abs(dFdy(logarithmic))) + offset.y;
-  return ms_view.isOrthographic > 0.0 ? gl_FragCoord.z : logarithmic;
-}]],
-  ms_sent = [[
-layout(location = 0) in vec4 ms_world0;
-layout(location = 1) in vec4 ms_world1;
-layout(location = 2) in vec4 ms_world2;
-mat4 ms_sent = transpose(mat4(ms_world0, ms_world1, ms_world2, vec4(0, 0, 0, 1)));]],
-}
-
--- An object that is mirrored in part is drawn in runs of one hand, and its record points to the run's rows.
-local THROUGH_RUN = {
-  ms_header = "int ms_header = int(texelFetch(ms_objects, ms_object.y).x);",
-  ms_instanceID = "int ms_instanceID = int(texelFetch(ms_objects, ms_object.y + gl_InstanceID).y);",
-}
-
 local ATTRIBUTES = { position = "in vec3 position;", normal = "in vec3 normal;", uv = "in vec2 uv;" }
 
 -- Derived from the object's record, so that meshes which share the material share a draw.
 local FROM_RECORD = {
-  modelMatrix = "mat4 modelMatrix = ms_sent;",
-  modelViewMatrix = "mat4 modelViewMatrix = ms_view.viewMatrix * ms_sent;",
+  modelMatrix = "mat4 modelMatrix = ms_modelMatrix();",
+  modelViewMatrix = "mat4 modelViewMatrix = ms_modelViewMatrix();",
   normalMatrix = "mat3 normalMatrix = transpose(inverse(mat3(modelViewMatrix)));",
-}
-
--- Under highPrecision the record's matrix is less the camera's position.
-local FROM_RELATIVE_RECORD = {
-  modelMatrix = "mat4 modelMatrix = mat4(ms_sent[0], ms_sent[1], ms_sent[2], ms_sent[3] + vec4(cameraPosition, 0));",
-  modelViewMatrix = "mat4 modelViewMatrix = mat4(mat3(ms_view.viewMatrix)) * ms_sent;",
 }
 
 local function addVertexEntries(entries, subject, drawsSingly)
   local color, traits = subject.attributes.color, subject.traits
   tables.assign(entries, ATTRIBUTES)
   tables.assign(entries, not drawsSingly and FROM_RECORD)
-  tables.assign(entries, not drawsSingly and subject.view.highPrecision and FROM_RELATIVE_RECORD)
   entries.instanceMatrix = traits.instanced and "in mat4 instanceMatrix;" or nil
   entries.instanceColor = traits.instanceColor and "in vec3 instanceColor;" or nil
   entries.color = subject.options.vertexColors and ("in vec%d color;"):format(color and color.size or 3) or nil
@@ -94,9 +45,7 @@ end
 ---@param drawsSingly boolean
 ---@return table<string, string>
 function prelude.entries(kind, shader, subject, drawsSingly)
-  local entries = tables.copy(INTERNAL)
-  tables.assign(entries, subject.traits.twoHanded and THROUGH_RUN)
-  entries.ms_hasFog = ("const bool ms_hasFog = %s;"):format(subject.view.fog and subject.options.fog ~= false or false)
+  local entries = { ms_color = "vec4 ms_color;" }
   if shader.isRaw then
     return entries
   end
@@ -107,7 +56,7 @@ function prelude.entries(kind, shader, subject, drawsSingly)
     entries[name] = ("uniform %s %s;"):format(matrix.type, name)
   end
   local isInstanced = kind == "vertex" and subject.traits.instanced
-  entries.ms_placement = ("mat4 ms_placement = modelMatrix%s;"):format(isInstanced and " * ms_instanceMatrix" or "")
+  entries.ms_placement = ("mat4 ms_placement = modelMatrix%s;"):format(isInstanced and " * ms_instanceMatrix()" or "")
   if kind == "vertex" then
     addVertexEntries(entries, subject, drawsSingly)
   end
@@ -141,8 +90,8 @@ end
 function prelude.neededBy(entries, code)
   local lines, done = {}, globalsOf(code)
   local function provide(text)
-    -- A member may have an entry's name, as ms_view.viewMatrix does.
-    local withoutMembers = text:gsub("%.[%a_][%w_]*", ""):gsub("%b{} ms_view;", "")
+    -- A member may have an entry's name.
+    local withoutMembers = text:gsub("%.[%a_][%w_]*", "")
     for _, word in ipairs(spelling.keys(scan.words(withoutMembers))) do
       if entries[word] and not done[word] then
         done[word] = true
@@ -155,19 +104,20 @@ function prelude.neededBy(entries, code)
   return table.concat(lines), done
 end
 
---- The expression for an attribute that each instance has, if the object has one of that name.
+--- The expression for an attribute. One that is missing reads as OpenGL's default, but for a white colour.
 ---@param name string
----@param traits table<string, any>
----@return string?
-function prelude.instanceAttribute(name, traits)
-  local slot = (traits["attribute " .. name] or ""):match("^%d+")
+---@param subject ms.Subject
+---@return string
+function prelude.attribute(name, subject)
+  local traits = subject.traits
   if name == "instanceMatrix" then
-    return traits.instanced and "ms_instanceMatrix" or "1.0"
-  elseif name == "instanceColor" then
-    return traits.instanceColor and "vec4(ms_instanceColor, 1)" or "1.0"
+    return traits.instanced and "ms_instanceMatrix()" or "1.0"
+  elseif subject.attributes[name] or traits["attribute " .. name] then
+    return ("ms_attribute_%s()"):format(name)
+  elseif name == "instanceColor" and traits.instanceColor then
+    return "vec4(ms_instanceColor(), 1)"
   end
-  return slot
-    and ("ms_row(ms_word(%d) + %s)"):format(HEADER.attributes + slot, traits.repeated and "ms_instanceID" or 0)
+  return (name == "color" or name == "instanceColor") and "1.0" or "vec4(0, 0, 0, 1)"
 end
 
 return prelude

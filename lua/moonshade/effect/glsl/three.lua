@@ -66,8 +66,9 @@ vColor.rgb *= instanceColor;
   fog_pars_fragment = "in float vFogDepth;",
   fog_fragment = [[
 #ifdef USE_FOG
-gl_FragColor.rgb = ms_fogged(gl_FragColor.rgb, vFogDepth);
+gl_FragColor = ms_fogged(gl_FragColor, vFogDepth);
 #endif]],
+  premultiplied_alpha_fragment = "gl_FragColor = ms_premultiplied(gl_FragColor);",
 
   begin_vertex = "vec3 transformed = position;",
   beginnormal_vertex = "vec3 objectNormal = normal;",

@@ -6,7 +6,6 @@ local paths = require("moonshade.base.paths")
 local scan = require("moonshade.resources.glsl.scan")
 local source = require("moonshade.resources.glsl.source")
 local spelling = require("moonshade.base.spelling")
-local three = require("moonshade.effect.glsl.three")
 
 local cocosGlsl = {}
 
@@ -21,18 +20,19 @@ local ATTRIBUTES = {
 
 -- A shader gets each of these when it names it, so the engine's includes themselves are empty.
 local PRELUDE = {
-  cc_time = "vec4 cc_time = vec4(ms_view.time, ms_view.deltaTime, floor(ms_view.time * 60.0), fract(ms_view.time));",
-  cc_screenSize = "vec4 cc_screenSize = vec4(ms_view.screenSize, 1.0 / ms_view.screenSize);",
+  cc_time = [[
+vec4 cc_time = vec4(ms_view_time(), ms_view_deltaTime(), floor(ms_view_time() * 60.0), fract(ms_view_time()));]],
+  cc_screenSize = "vec4 cc_screenSize = vec4(ms_view_screenSize(), 1.0 / ms_view_screenSize());",
   cc_nativeSize = "vec4 cc_nativeSize = cc_screenSize;",
   cc_screenScale = "const vec4 cc_screenScale = vec4(1);",
-  cc_matView = "mat4 cc_matView = ms_view.viewMatrix;",
-  cc_matViewInv = "mat4 cc_matViewInv = ms_view.cameraWorldMatrix;",
-  cc_matProj = "mat4 cc_matProj = ms_view.projectionMatrix;",
-  cc_matProjInv = "mat4 cc_matProjInv = ms_view.projectionMatrixInverse;",
+  cc_matView = "mat4 cc_matView = ms_view_viewMatrix();",
+  cc_matViewInv = "mat4 cc_matViewInv = ms_view_cameraWorldMatrix();",
+  cc_matProj = "mat4 cc_matProj = ms_view_projectionMatrix();",
+  cc_matProjInv = "mat4 cc_matProjInv = ms_view_projectionMatrixInverse();",
   cc_matViewProj = "mat4 cc_matViewProj = cc_matProj * cc_matView;",
   cc_matViewProjInv = "mat4 cc_matViewProjInv = cc_matViewInv * cc_matProjInv;",
-  cc_cameraPos = "vec4 cc_cameraPos = vec4(ms_view.cameraPosition.xyz, 1);",
-  cc_nearFar = "vec4 cc_nearFar = vec4(ms_view.near, ms_view.far, 0, 0);",
+  cc_cameraPos = "vec4 cc_cameraPos = vec4(ms_view_cameraPosition().xyz, 1);",
+  cc_nearFar = "vec4 cc_nearFar = vec4(ms_view_near(), ms_view_far(), 0, 0);",
   cc_matWorld = "mat4 cc_matWorld = ms_placement;",
   cc_matWorldIT = "mat4 cc_matWorldIT = transpose(inverse(cc_matWorld));",
 
@@ -53,7 +53,6 @@ void CCDecode(out StandardVertInput vertex) {
   -- A colour that has been through this stays linear: the renderer maps its tones and encodes it, after all blending.
   CCFragOutput = "vec4 CCFragOutput(vec4 linear) { ms_isEncoded = false; return linear; }",
   ms_isEncoded = "bool ms_isEncoded = true;",
-  ms_decoded = (three.prelude.sRGBTransferEOTF:gsub("sRGBTransferEOTF", "ms_decoded")),
   SRGBToLinear = "vec3 SRGBToLinear(vec3 encoded) { return encoded * encoded; }",
   LinearToSRGB = "vec3 LinearToSRGB(vec3 linear) { return sqrt(linear); }",
   CCSampleWithAlphaSeparated = "#define CCSampleWithAlphaSeparated(image, at) texture(image, at)",
@@ -61,8 +60,8 @@ void CCDecode(out StandardVertInput vertex) {
   CC_TRANSFER_FOG = "#define CC_TRANSFER_FOG(point)",
   CC_APPLY_FOG = [[
 void CC_APPLY_FOG(inout vec4 shaded) {
-  vec4 seen = ms_view.projectionMatrixInverse * vec4(0, 0, gl_FragCoord.z * 2.0 - 1.0, 1);
-  shaded.rgb = ms_hasFog ? ms_fogged(shaded.rgb, -seen.z / seen.w) : shaded.rgb;
+  vec4 seen = ms_view_projectionMatrixInverse() * vec4(0, 0, gl_FragCoord.z * 2.0 - 1.0, 1);
+  shaded = ms_fogged(shaded, -seen.z / seen.w);
 }
 void CC_APPLY_FOG(inout vec4 shaded, vec3 point) { CC_APPLY_FOG(shaded); }]],
 
