@@ -25,8 +25,8 @@ static void mend_faults(const char *renderer, long mesa, ms_gpu_quirks *shared) 
   // Under GALLIUM_NOOP, Mesa 22's own staging of a large write overruns its heap.
   quirks.stages_buffer_writes = starts_with(renderer, "NOOP") && mesa < 23;
 
-  // Mesa's code generator for processors, which zink on lavapipe uses too, ends a shader's loops early.
-  shared->loop_turns = strstr(renderer, "llvmpipe") ? 65535 : 0;
+  // Before Mesa 25, its code generator for processors, which zink on lavapipe uses too, ends a shader's loops early.
+  shared->loop_turns = strstr(renderer, "llvmpipe") && mesa < 25 ? 65535 : 0;
 }
 
 static void tune_for_llvmpipe(ms_gpu_quirks *shared) {
@@ -35,8 +35,8 @@ static void tune_for_llvmpipe(ms_gpu_quirks *shared) {
   quirks.slices_draws = true;
 
   // It reads an indirect draw on the processor, and compiles nothing for an empty one. A real draw with zeros for
-  // uniforms cannot hang it, as it could a GPU, since its loops end.
-  quirks.warms_up_by_drawing = true;
+  // uniforms is safe only where every loop ends.
+  quirks.warms_up_by_drawing = shared->loop_turns != 0;
 
   // Its contexts share machine code only through Mesa's disk cache, which is written in the background. So a warm-up
   // waits for that write, and keeps the threads that shade pixels from interrupting it.
