@@ -2,6 +2,10 @@
 #include "shader/emit.h"
 
 #include "core/error.h"
+#include "shader/emit_function.h"
+#include "shader/emit_resource.h"
+#include "shader/emit_sines.h"
+#include "shader/scheduler.h"
 
 #include <string.h>
 

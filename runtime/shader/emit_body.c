@@ -1,5 +1,7 @@
 // Statements: one pass over the schedule's lines.
-#include "shader/emit.h"
+#include "shader/emit_body.h"
+
+#include "shader/emit_expression.h"
 
 // Deeper blocks are not indented further, so that the text grows only linearly.
 enum { MAX_INDENT = 40 };

@@ -1,9 +1,7 @@
 // Expressions. The recursion is as deep as inlining, which the schedule bounds.
-#include "shader/emit.h"
+#include "shader/emit_expression.h"
 
-void emit_name(printer *self, ir_id id) {
-  emit_text(self, self->identifiers.items[self->identifier_of[id] - 1].text);
-}
+#include "shader/emit_resource.h"
 
 void emit_swizzle(printer *self, int32_t swizzle) {
   char text[6] = ".";
@@ -75,6 +73,16 @@ static void emit_conditional(printer *self, const ir_id *operands) {
   emit_value(self, operands[1], IR_PRECEDENCE_SELECT + 1);
   emit_text(self, " : ");
   emit_value(self, operands[2], IR_PRECEDENCE_SELECT);
+}
+
+static void emit_read(printer *self, ir_id id) {
+  const ir_id *operands = ir_operands(self->graph, id);
+  emit_text(self, ir_type(self->graph, id) == MS_TYPE_VEC4 ? "uintBitsToFloat(" : "ivec4(");
+  emit_text(self, emit_is_image(self, operands[0]) ? "imageLoad(" : "texelFetch(");
+  emit_resource_name(self, operands[0]);
+  emit_text(self, ", ");
+  emit_value(self, operands[1], IR_PRECEDENCE_ANY);
+  emit_text(self, "))");
 }
 
 void emit_definition(printer *self, ir_id id) {

@@ -1,5 +1,7 @@
-// One function: its signature, and the names of its locals.
-#include "shader/emit.h"
+#include "shader/emit_function.h"
+
+#include "shader/emit_body.h"
+#include "shader/emit_expression.h"
 
 static bool needs_name(const printer *self, schedule_line line) {
   const schedule_node *placed = &self->schedule->nodes[line.node];

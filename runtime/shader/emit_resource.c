@@ -1,5 +1,4 @@
-// How resources and varyings are named, declared and read.
-#include "shader/emit.h"
+#include "shader/emit_resource.h"
 
 #include <stdio.h>
 
@@ -40,20 +39,15 @@ identifier emit_claim_global(printer stages[2], ir_id id) {
   return name;
 }
 
-void emit_set_name(printer *self, ir_id id, identifier name) {
-  ARRAY_PUSH(self->identifiers, name);
-  self->identifier_of[id] = (int32_t)self->identifiers.count;
-}
-
-static bool is_image(const printer *self, ir_id id) {
+bool emit_is_image(const printer *self, ir_id id) {
   return ir_at(self->graph, id)->form == MS_RESOURCE_TABLE && self->options->tables_as_images &&
          self->stage == MS_STAGE_FRAGMENT;
 }
 
 // The two stages of a program cannot give one name two types.
-static void emit_resource_name(printer *self, ir_id id) {
+void emit_resource_name(printer *self, ir_id id) {
   emit_name(self, id);
-  emit_text(self, is_image(self, id) ? "Image" : "");
+  emit_text(self, emit_is_image(self, id) ? "Image" : "");
 }
 
 static void emit_layout(printer *self, const char *qualifier, int slot) {
@@ -84,7 +78,7 @@ static void emit_block(printer *self, const ir_node *block) {
 
 static void emit_resource(printer *self, ir_id id) {
   const ir_node *node = ir_at(self->graph, id);
-  const resource_spelling *spelling = is_image(self, id) ? &table_image : &spellings[node->form];
+  const resource_spelling *spelling = emit_is_image(self, id) ? &table_image : &spellings[node->form];
   emit_layout(self, spelling->slot, node->slot);
   emit_text(self, spelling->storage);
   emit_text(self, " ");
@@ -135,14 +129,4 @@ void emit_varying(printer *self, ir_id id, ir_id named, int location) {
   emit_text(self, " ");
   emit_name(self, named);
   emit_text(self, ";\n");
-}
-
-void emit_read(printer *self, ir_id id) {
-  const ir_id *operands = ir_operands(self->graph, id);
-  emit_text(self, ir_type(self->graph, id) == MS_TYPE_VEC4 ? "uintBitsToFloat(" : "ivec4(");
-  emit_text(self, is_image(self, operands[0]) ? "imageLoad(" : "texelFetch(");
-  emit_resource_name(self, operands[0]);
-  emit_text(self, ", ");
-  emit_value(self, operands[1], IR_PRECEDENCE_ANY);
-  emit_text(self, "))");
 }

@@ -1,5 +1,5 @@
 // A sine and a cosine in a third as many instructions as llvmpipe's own, and as exact: to about 1e-7.
-#include "shader/emit.h"
+#include "shader/emit_sines.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 // A load prints as its variable's name, unless a store can run between the load and the last evaluation of that text.
-#include "shader/schedule.h"
+#include "shader/schedule_passes.h"
 
 // The last line at which the node evaluates an operand, given the last at which it is evaluated itself.
 static int32_t line_of_use(const schedule *self, ir_id id, int operand, int32_t line) {

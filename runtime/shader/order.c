@@ -2,7 +2,7 @@
 //
 // The walk is depth first, and a node joins its scope when all that it needs has. An if, loop or select thus joins
 // after its contents were walked, and whatever those needed from an outer scope is in front of it.
-#include "shader/schedule.h"
+#include "shader/schedule_passes.h"
 
 typedef struct visit {
   ir_id node;

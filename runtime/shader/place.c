@@ -1,6 +1,6 @@
 // Gives each live node a scope, after Click, "Global Code Motion / Global Value Numbering" (1995): an ascending pass
 // finds how far out each value may go, and a descending pass how far in.
-#include "shader/schedule.h"
+#include "shader/schedule_passes.h"
 
 // Values sink no deeper, so that a long chain of selects or regions does not nest without end.
 enum { MAX_SINK_DEPTH = 32 };
@@ -68,22 +68,18 @@ static int32_t add_scope(schedule *self, int32_t parent, ir_id owner) {
   return index;
 }
 
-static int32_t depth_of(const schedule *self, int32_t scope) {
-  return schedule_scope_at(self, scope)->depth;
-}
-
 // The scope itself, if it is no deeper than that.
 static int32_t ancestor_at(const schedule *self, int32_t scope, int32_t depth) {
-  while (depth_of(self, scope) > depth) {
+  while (schedule_depth(self, scope) > depth) {
     const schedule_scope *at = schedule_scope_at(self, scope);
-    scope = depth_of(self, at->skip) >= depth ? at->skip : at->parent;
+    scope = schedule_depth(self, at->skip) >= depth ? at->skip : at->parent;
   }
   return scope;
 }
 
 static int32_t common_ancestor(const schedule *self, int32_t a, int32_t b) {
-  a = ancestor_at(self, a, depth_of(self, b));
-  b = ancestor_at(self, b, depth_of(self, a));
+  a = ancestor_at(self, a, schedule_depth(self, b));
+  b = ancestor_at(self, b, schedule_depth(self, a));
   while (a != b) {
     const schedule_scope *first = schedule_scope_at(self, a);
     const schedule_scope *second = schedule_scope_at(self, b);
@@ -94,16 +90,7 @@ static int32_t common_ancestor(const schedule *self, int32_t a, int32_t b) {
 }
 
 static bool encloses(const schedule *self, int32_t outer, int32_t scope) {
-  return outer && ancestor_at(self, scope, depth_of(self, outer)) == outer;
-}
-
-int32_t schedule_loop_between(const schedule *self, int32_t scope, int32_t outer) {
-  int32_t found = 0;
-  for (int32_t loop = schedule_scope_at(self, scope)->loop; depth_of(self, loop) > depth_of(self, outer);) {
-    found = loop;
-    loop = schedule_scope_at(self, schedule_scope_at(self, loop)->parent)->loop;
-  }
-  return found;
+  return outer && ancestor_at(self, scope, schedule_depth(self, outer)) == outer;
 }
 
 static int32_t choose_scope(const schedule *self, ir_id id, int32_t floor, int32_t used) {
@@ -113,7 +100,7 @@ static int32_t choose_scope(const schedule *self, ir_id id, int32_t floor, int32
   if (self->nodes[id].hoisted) {
     return floor;
   }
-  int32_t limit = depth_of(self, floor) > MAX_SINK_DEPTH ? depth_of(self, floor) : MAX_SINK_DEPTH;
+  int32_t limit = schedule_depth(self, floor) > MAX_SINK_DEPTH ? schedule_depth(self, floor) : MAX_SINK_DEPTH;
   int32_t scope = ancestor_at(self, used, limit);
   int32_t loop = schedule_loop_between(self, scope, floor);
   return loop ? schedule_scope_at(self, loop)->parent : scope;

@@ -1,5 +1,4 @@
-// Decides, for one function of a stage, which nodes are printed, in which scope, in which order, and which get a
-// temporary.
+// For one function of a stage: which nodes are printed, in which scope, in which order, and which get a temporary.
 #pragma once
 
 #include "shader/lower.h"
@@ -52,15 +51,7 @@ typedef struct schedule {
   ARRAY(schedule_line) lines;
 } schedule;
 
-// False, with a message, if the function cannot be written in GLSL. Call schedule_free either way.
-bool schedule_function(schedule *self, const lowered_shader *lowered, ms_stage stage, int function);
 void schedule_free(schedule *self);
-
-// The passes of schedule_function, in their order.
-bool schedule_place(schedule *self);
-void schedule_choose_temporaries(schedule *self);
-bool schedule_order(schedule *self);
-void schedule_copy_loads(schedule *self);
 
 // Reports a load or counter that is used where it does not exist, and returns false.
 bool schedule_fail_escape(void);
@@ -75,6 +66,10 @@ static inline bool schedule_precedes_discards(const schedule *self, ir_id id) {
 
 static inline schedule_scope *schedule_scope_at(const schedule *self, int32_t scope) {
   return &self->scopes.items[scope];
+}
+
+static inline int32_t schedule_depth(const schedule *self, int32_t scope) {
+  return schedule_scope_at(self, scope)->depth;
 }
 
 // Whether it is a value or statement of this stage.

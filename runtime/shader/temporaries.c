@@ -1,5 +1,5 @@
 // Decides which values are inlined into their user's text, and which get a line and a name of their own.
-#include "shader/schedule.h"
+#include "shader/schedule_passes.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
-// Text, type names and constants.
-#include "shader/emit.h"
+// Text, type names, constants and identifiers.
+#include "shader/printer.h"
 
 #include <float.h>
 #include <math.h>
@@ -117,4 +117,13 @@ void emit_constant(printer *self, const ir_constant *constant) {
 
 bool emit_is_negative(const ir_constant *constant) {
   return (constant->type == MS_TYPE_FLOAT || constant->type == MS_TYPE_INT) && constant->at[0].i < 0;
+}
+
+void emit_set_name(printer *self, ir_id id, identifier name) {
+  ARRAY_PUSH(self->identifiers, name);
+  self->identifier_of[id] = (int32_t)self->identifiers.count;
+}
+
+void emit_name(printer *self, ir_id id) {
+  emit_text(self, self->identifiers.items[self->identifier_of[id] - 1].text);
 }
