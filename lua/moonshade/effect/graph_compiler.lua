@@ -42,7 +42,8 @@ function compiler.compile(subject, template, structure, request)
   local builder, isEdited =
     lowering.run(subject, lowerSurface, template, structure), subject.options.onBeforeCompile ~= nil
   lowering.checkTextures(builder)
-  return lowering.finish(builder, programFor(builder, request, isEdited), isEdited)
+  local connect = isEdited and require("moonshade.effect.glsl.feeds").connect or nil
+  return lowering.finish(builder, programFor(builder, request, isEdited), connect)
 end
 
 function compiler.key(subject, template, structure)

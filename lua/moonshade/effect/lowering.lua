@@ -101,9 +101,9 @@ end
 --- Finishes the builder, and gives what a compiler returns.
 ---@param builder ms.Builder
 ---@param program ms.Program
----@param hasAuthorsGlsl boolean whether the program may have uniforms that no node placed
+---@param connect? function feeds.connect, where an author's GLSL may have uniforms that no node placed
 ---@return table
-function lowering.finish(builder, program, hasAuthorsGlsl)
+function lowering.finish(builder, program, connect)
   local subject, placed, listings = builder.subject, interface.of(builder), {}
   builder:finish()
   for listing in pairs(builder.shared.listings or {}) do
@@ -119,8 +119,8 @@ function lowering.finish(builder, program, hasAuthorsGlsl)
     isPrivate = builder.readsMaterial or subject.options.onBeforeCompile ~= nil,
     describe = function(variant)
       interface.describeTo(builder, variant)
-      if hasAuthorsGlsl then
-        require("moonshade.effect.glsl.feeds").connect(variant, program, subject, #placed.textures)
+      if connect then
+        connect(variant, program, subject, #placed.textures)
       end
     end,
   }

@@ -20,6 +20,16 @@ local SCENES = {
     local points = ms.Points{ geometry = ms.Geometry{ position = { 2.03, 0, 0, -2.51, 0.7, 0 } },
       material = ms.PointsMaterial{ size = 40, sizeAttenuation = false } }
     return { camera = camera, scene = ms.Scene{ ball(paint), points } }]],
+  ["gl_FragCoord in a graph's GLSL function"] = [[
+    local inner = N.glslFn "vec2 pixel() { return gl_FragCoord.xy; }"
+    local paint = N.glslFn("vec3 paint(float size) { return vec3(pixel() / size, 0); }", { inner })
+    return { camera = camera, scene = ms.Scene{ ball(ms.BasicMaterial{ colorNode = paint(200) * waves }) } }]],
+  ["a graph whose edit moves its vertices and reads gl_FragCoord"] = [[
+    local look = ms.BasicMaterial{ colorNode = waves, onBeforeCompile = function(shader)
+      shader.vertex = shader.vertex:gsub("}%s*$", "gl_Position.x += 1.0; }")
+      shader.fragment = shader.fragment:gsub("}%s*$", "fragColor.g = gl_FragCoord.x / 200.0; }")
+    end }
+    return { camera = camera, scene = ms.Scene{ ball(look) } }]],
   ["refraction from afar"] = [[local glass = ms.PhysicalMaterial{ transmission = 1, thickness = 9, roughness = 0.3 }
     return { camera = camera, scene = ms.Scene{ background = waves, ball(glass) } }]],
   ["passes, and feedback that steps once"] = [[local seen = N.pass(ms.Scene{ ball(ms.NormalMaterial{}) }, camera)

@@ -155,8 +155,8 @@ local PADDING = { ", 0, 0, 1", ", 0, 1", ", 1", "" }
 local function withoutOutputs(code)
   local hasColor, unwritten = false, {}
   code = code:gsub("%f[%w_]invariant([ \t]+out%s)", "%1")
-  code = code:gsub("(layout%s*%b())([%l%s]-%f[%w_]out%s[^;(){}#]*;)", function(layout, rest)
-    local variable = scan.variables(rest:sub(1, -2))[1]
+  code = code:gsub("(layout%s*%b())([%l%s]-%f[%w_]out(%s[^;(){}#]*);)", function(layout, rest, declaration)
+    local variable = scan.variables(declaration)[1]
     if not variable or variable.name:find("^gl_") then
       return nil
     end

@@ -2,6 +2,7 @@
 
 local assemble = require("moonshade.effect.glsl.assemble")
 local errors = require("moonshade.base.errors")
+local feeds = require("moonshade.effect.glsl.feeds")
 local library = require("moonshade.effect.glsl.library")
 local listing = require("moonshade.resources.glsl.listing")
 local loops = require("moonshade.resources.glsl.loops")
@@ -76,7 +77,7 @@ function compiler.compile(subject, template, structure, request)
   local assembled = assemble.program(shader, subject, structure.defines)
   local builder = lowering.run(subject, library.lower, assembled.codes)
   lowering.checkTextures(builder)
-  local build = lowering.finish(builder, programFor(builder, assembled, request), true)
+  local build = lowering.finish(builder, programFor(builder, assembled, request), feeds.connect)
   build.listings[vertex], build.listings[fragment] = vertex.code, fragment.code
   return build
 end
