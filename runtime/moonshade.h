@@ -20,3 +20,4 @@
 #include "render/api.h"
 #include "scene/api.h"
 #include "shader/api.h"
+#include "shadow/api.h"

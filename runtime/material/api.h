@@ -16,6 +16,9 @@ typedef struct ms_block {
   int32_t layout; // Lua's number for how a pass's block is laid out; 0 for any other
 } ms_block;
 
+// A pass's first value is the address of its material's clipping planes.
+enum { MS_VALUE_PLANES = 0 };
+
 // The value or texture of a node, which any number of programs may read.
 typedef struct ms_uniform ms_uniform;
 

@@ -1,5 +1,6 @@
 #include "material/plain.h"
 
+#include "core/hash.h"
 #include "material/values.h"
 #include "program/cache.h"
 
@@ -106,6 +107,22 @@ size_t binding_send_plain(const binding *self, const ms_pass *pass, const float 
     sent += send_block(&variant->blocks.items[i]);
   }
   return sent;
+}
+
+uint64_t binding_hash_plain(const binding *self, const ms_pass *pass, const float *camera_uniforms, uint64_t hash) {
+  const ms_variant *variant = self->variant;
+  for (size_t i = 0; i < variant->plain.count; i++) {
+    const plain_source *source = &variant->plain.items[i];
+    for (uint32_t at = source->offset; at < source->offset + source->count; at++) {
+      double value = source->feed == MS_FEED_VIEW ? camera_uniforms[at] : pass_value(pass, at);
+      hash = hash_bytes(&value, sizeof value, hash);
+    }
+  }
+  for (size_t i = 0; i < variant->blocks.count; i++) {
+    const ms_block *held = &variant->blocks.items[i].block->uniform->block;
+    hash = hash_bytes(held->values, held->size * sizeof *held->values, hash);
+  }
+  return hash;
 }
 
 bool binding_draws_singly(const binding *self) {

@@ -11,3 +11,5 @@ bool binding_draws_singly(const binding *self);
 size_t binding_send_plain(const binding *self, const ms_pass *pass, const float *camera_uniforms);
 // Before each object of a binding that draws singly.
 void binding_send_object(const binding *self, const double world[12], const float *camera_uniforms);
+// Extends a hash by all that binding_send_plain would send.
+uint64_t binding_hash_plain(const binding *self, const ms_pass *pass, const float *camera_uniforms, uint64_t hash);

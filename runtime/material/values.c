@@ -88,6 +88,14 @@ void binding_refresh(binding *self, const ms_pass *pass) {
   }
 }
 
+uint64_t binding_hash_textures(const binding *self, const ms_pass *pass, uint64_t hash) {
+  for (size_t i = 0; i < self->variant->textures.count; i++) {
+    const ms_texture *texture = resolve_texture(&self->variant->textures.items[i], pass).texture;
+    hash = hash_mix(hash, texture && texture->image ? (uint64_t)texture->serial << 32U | texture->version : 0);
+  }
+  return hash;
+}
+
 bool binding_has_its_textures(const binding *self, const ms_pass *pass) {
   for (size_t i = 0; i < self->variant->textures.count; i++) {
     const ms_texture *texture = resolve_texture(&self->variant->textures.items[i], pass).texture;

@@ -27,6 +27,8 @@ static inline bool binding_misses(const binding *self) {
 
 // Copies what changed into the table, and brings `setup` up to date. The variant has been visited.
 void binding_refresh(binding *self, const ms_pass *pass);
+// Extends a hash by the contents of its textures, for which `setup` stands only by their addresses.
+uint64_t binding_hash_textures(const binding *self, const ms_pass *pass, uint64_t hash);
 // A stand-in may sample a texture that the pass has given up since.
 bool binding_has_its_textures(const binding *self, const ms_pass *pass);
 void binding_describe_textures(const binding *self, const ms_pass *pass, gpu_pipeline_key *key);

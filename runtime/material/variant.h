@@ -54,6 +54,8 @@ struct ms_variant {
   bool reads_pass_plainly, draws_singly;
   uint64_t visit;          // the last list that used it
   double uniforms_version; // the sum of its uniforms' versions, as of that list
+  uint64_t view_members;   // a bit for each member of the view block that its program reads, once a shadow has asked
+  bool knows_view_members;
 };
 
 // False, with a message, if there is no memory for it.

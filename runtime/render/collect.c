@@ -354,7 +354,7 @@ INLINE void add_like_last(collector *self, const ms_object *object) {
 
 static bool add_object(collector *self, const outline_entry *entry) {
   ms_object *object = entry->object;
-  self->item = (draw_item){.object = object, .clipping = entry->clipping ? entry->clipping->address : 0};
+  self->item = (draw_item){.object = object, .clipping = entry->clipping ? entry->clipping->address : UINT32_MAX};
   self->geometry = object->geometry;
   self->rank = entry->rank;
   self->traits = object->traits | (entry->clipping ? MS_TRAIT_CLIPPED : 0);

@@ -43,6 +43,7 @@ static bool collect_anew(ms_draw_list *list, const ms_view *view) {
   begin_visit(list);
   list->items.count = list->groups.count = list->sources.count = list->first_items.count = list->outdated.count = 0;
   list->is_sorted = false;
+  list->collection = list->visit;
   list->basis.root = NULL;
   map_clear(&list->group_indices);
   return list_collect(list, view);

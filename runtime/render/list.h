@@ -41,7 +41,7 @@ typedef struct draw_group {
 // One pass of one part of one object.
 typedef struct draw_item {
   const ms_object *object;
-  uint32_t values, data, clipping; // addresses
+  uint32_t values, data, clipping; // addresses; the last is UINT32_MAX if nothing clips it
   uint32_t group;
   float depth;
   uint32_t repetitions; // with DRAW_REPEATED
@@ -90,6 +90,7 @@ struct ms_draw_list {
   list_basis basis;
   uint32_t stamp; // scene_clock, when it was last prepared
   bool is_revised;
+  uint64_t collection; // the visit in which it was last collected anew
   ARRAY(draw_source) sources;
   ARRAY(uint32_t) first_items; // by entry; empty until it is needed
   ARRAY(uint32_t) places;      // in the order, by item; likewise
@@ -117,6 +118,8 @@ void list_note_basis(ms_draw_list *list, const ms_view *view);
 // Fills the commands, and has the next draws read their records.
 bool records_send(ms_draw_list *list, const ms_view *view);
 void records_outdate(ms_draw_list *list, uint32_t item);
+// If not, some may be missing from those that are listed.
+bool records_has_few_outdated(const ms_draw_list *list);
 
 // Fills the order.
 void list_sort(ms_draw_list *list);

@@ -65,12 +65,12 @@ static bool write_all(ms_draw_list *list, const ms_view *view, gpu_record *recor
   return true;
 }
 
-static bool has_few_outdated(const ms_draw_list *list) {
+bool records_has_few_outdated(const ms_draw_list *list) {
   return list->outdated.count <= list->items.count / RECORDS_A_PATCH;
 }
 
 void records_outdate(ms_draw_list *list, uint32_t item) {
-  if (has_few_outdated(list)) {
+  if (records_has_few_outdated(list)) {
     ARRAY_PUSH(list->outdated, item);
   }
 }
@@ -102,7 +102,7 @@ static void count_repetitions(ms_draw_list *list) {
 }
 
 bool records_send(ms_draw_list *list, const ms_view *view) {
-  bool keeps = list->is_sorted && list->is_revised && has_few_outdated(list);
+  bool keeps = list->is_sorted && list->is_revised && records_has_few_outdated(list);
   if (!list->is_sorted) {
     list_sort(list);
     list->is_sorted = true;

@@ -79,6 +79,8 @@ ms_rows *ms_rows_new(uint32_t count, const ms_rows *kept);
 uint32_t ms_rows_address(const ms_rows *rows);
 void ms_rows_set(ms_rows *rows, uint32_t word, float value);
 void ms_rows_set_integer(ms_rows *rows, uint32_t word, int32_t value);
+// Writes the address of other rows to a word, and holds on to them until that word is linked again.
+void ms_rows_link(ms_rows *rows, uint32_t word, ms_rows *target);
 // Writes packed vectors of `size` components to every `stride`-th row.
 void ms_rows_set_vectors(ms_rows *rows, uint32_t row, uint32_t stride, const float *vectors, uint32_t size,
                          uint32_t count);

@@ -2,7 +2,8 @@
 
 local shell = require("support.shell")
 
-local C_LAYERS = "core platform gpu asset export shader program material scene light animation render overlay launcher"
+local C_LAYERS =
+  "core platform gpu asset export shader program material scene light animation render shadow overlay launcher"
 
 -- native.lua raises through base/errors.lua, which therefore comes before the rest of base/, with what it uses.
 local LUA_LAYERS = "base/strings.lua base/tail_calls.lua base/errors.lua native.lua "

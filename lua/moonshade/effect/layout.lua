@@ -12,6 +12,7 @@ local tables = require("moonshade.base.tables")
 local textureTypes = require("moonshade.resources.texture_types")
 local types = require("moonshade.nodes.types")
 local uniforms = require("moonshade.nodes.uniforms")
+local C = require("moonshade.native").C
 
 local layout = {}
 
@@ -267,7 +268,7 @@ layout.EMPTY = {
 --- Where a pass keeps the address of its material's clipping planes. As a value, it lets materials that differ in their
 --- planes share a build.
 ---@type ms.Source
-layout.PLANES = { offset = 0 }
+layout.PLANES = { offset = C.MS_VALUE_PLANES }
 
 --- What every pass's layout extends.
 layout.BARE_PASS = tables.merged(layout.EMPTY, { size = 1, defaults = ffi.new("double[1]") })

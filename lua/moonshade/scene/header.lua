@@ -29,6 +29,14 @@ function header.set(object, word, value)
   C.ms_rows_set_integer(header.of(object), word, value)
 end
 
+--- Points a word at rows, whose changes then count as the object's.
+---@param object ms.Object
+---@param word integer
+---@param rows? ffi.cdata*
+function header.link(object, word, rows)
+  C.ms_rows_link(header.of(object), word, rows)
+end
+
 --- Rows in place of `old`, which are freed.
 ---@param old? ffi.cdata*
 ---@param count integer
@@ -52,7 +60,7 @@ function header.allocate(object, word, count, keeps)
   object._rows = object._rows or {}
   local rows = header.replace(object._rows[word], count, keeps)
   object._rows[word] = rows
-  header.set(object, word, C.ms_rows_address(rows))
+  header.link(object, word, rows)
   return rows
 end
 

@@ -82,10 +82,12 @@ function morphing.reset(mesh, instanceWeights)
   traits.set(mesh, "instanceMorphs", targets and mesh._instanceWeights ~= nil)
   polling.set(mesh, "weights", targets and update)
   setReach(mesh, 0)
+  if targets or mesh._header then
+    header.link(mesh, WORDS.targets, targets and targets.rows)
+  end
   if not targets then
     return
   end
-  header.set(mesh, WORDS.targets, C.ms_rows_address(targets.rows))
   header.set(mesh, WORDS.targetCount, targets.count)
   header.set(mesh, WORDS.vertexCount, targets.vertexCount)
   for index, weights in pairs(mesh._instanceWeights or {}) do

@@ -265,6 +265,24 @@ describe("shadows", function()
     stage.near({ 1 }, place:at(0.7, 0))
   end)
 
+  it("fade from one cascade into the next", function()
+    local place = yard(sun { shadow = { mapSize = 256 } })
+    -- The camera looks along the edge of a long shadow, which only the coarser maps blur as far as its middle column.
+    place.floor.scale, place.cube.scale, place.cube.position = 40, { 4, 1, 200 }, { 2.1, 20, -90 }
+    place.camera = ms.PerspectiveCamera { position = { 0, 3, 0 }, lookAt = { 0, 0, -8 } }
+    renderer:setSize(513, 512)
+    place:draw()
+    local top = math.floor(place.camera:project({ 0, 0, -40 }).y)
+    local darkest, lightest, steepest, previous = 1, 0, 0, stage.pixel(256, top)[1]
+    for y = top, 511 do
+      local value = stage.pixel(256, y)[1]
+      darkest, lightest = math.min(darkest, value), math.max(lightest, value)
+      steepest, previous = math.max(steepest, math.abs(value - previous)), value
+    end
+    assert.is_true(lightest - darkest > 0.2)
+    assert.is_true(steepest < 0.04)
+  end)
+
   it("hold far from the origin under highPrecision", function()
     local place = yard(sun())
     place.scene.children[3].target = place.floor
