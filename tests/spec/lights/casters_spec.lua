@@ -56,7 +56,7 @@ describe("a Discard", function()
     end)
   end
 
-  it("counts in an effect, a deferred node, a context and a GLSL function", function()
+  it("counts in an effect, a deferred node, a lighting model, a context and a GLSL function", function()
     local function nodes()
       return { color = cutLeft(N.vec3(1)) }
     end
@@ -64,12 +64,18 @@ describe("a Discard", function()
       return cutLeft(color)
     end
     local glsl = N.glslFn("float cut(float x) { if (x < 0.5) discard; return 1.0; }")
+    local function direct(light)
+      return cutLeft(light.color)
+    end
     assertIsCut(ms.Material { effect = ms.Effect { techniques = { { passes = { { nodes = nodes } } } } } })
     assertIsCut(ms.BasicMaterial { colorNode = N.deferred("vec3", function()
       return nodes().color
     end) })
+    assertIsCut(ms.LambertMaterial { lightingModel = { finish = cut } })
     assertIsCut(ms.BasicMaterial { contextNode = N.context({ getOutput = cut }) })
     assertIsCut(ms.BasicMaterial { opacityNode = glsl(N.uv().x) })
+    local lit = stage.quad(ms.LambertMaterial { side = "double", lightingModel = direct }, { scale = 2 })
+    stage.near({ 1, 0 }, lightAt(sceneWith(lit), -0.5, 0.5))
   end)
 
   it("follows a context's values and a material instance", function()
