@@ -56,7 +56,7 @@ local function sharedLibrary(name)
   })
 end
 
--- A folder with a companion.conf is a library of its own, which is loaded on first use (see core/companion.h).
+-- A folder with a companion.conf is a library of its own, which is loaded on first use (see os/companion.h).
 -- It may mix C and C++, so it names no standard: premake4 would give one language's to both.
 local function companion(folder, name)
   newProject("companion-" .. name, "SharedLib", { folder .. "/*.c", folder .. "/*.cpp" })

@@ -1,34 +1,17 @@
 // Arrays of numbers in a model's buffers. A file is read in small pieces, so that it is never in memory as a whole.
 #include "asset/api.h"
 #include "core/error.h"
+#include "os/file.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { PIECE_SIZE = 1 << 17 };
-
-static bool read_file_part(const char *path, uint64_t offset, size_t size, uint8_t *out) {
-  int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  ssize_t count = descriptor < 0 ? -1 : 1;
-  for (size_t done = 0; count > 0 && done < size; done += (size_t)count) {
-    count = TEMP_FAILURE_RETRY(pread(descriptor, out + done, size - done, (off_t)(offset + done)));
-  }
-  if (count <= 0) {
-    error_set("cannot read %s: %s", path, count < 0 ? strerror(errno) : "it is cut short");
-  }
-  if (descriptor >= 0) {
-    close(descriptor);
-  }
-  return count > 0;
-}
 
 bool ms_span_read(const ms_span *span, size_t size, void *out) {
   if (span->bytes) {
     memcpy(out, span->bytes + span->offset, size);
   } else if (span->path) {
-    return read_file_part(span->path, span->offset, size, out);
+    return file_read_part(span->path, span->offset, size, out);
   } else {
     memset(out, 0, size);
   }

@@ -1,7 +1,7 @@
 // Writing a picture a row at a time, so that it need never be in memory whole.
 #pragma once
 
-#include "core/draft.h"
+#include "os/draft.h"
 
 typedef struct encoding {
   draft *file;

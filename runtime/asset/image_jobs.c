@@ -1,6 +1,7 @@
 // Decodes several images at once. Most of a textured model's loading time is spent here.
 #include "asset/api.h"
-#include "core/thread.h"
+#include "os/api.h"
+#include "os/thread.h"
 
 #include <stdatomic.h>
 
@@ -22,7 +23,7 @@ static void *work(void *shared) {
 
 void ms_image_decode_all(const ms_image_job *jobs, size_t count) {
   job_queue queue = {.jobs = jobs, .count = count};
-  pthread_t helpers[MAX_HELPERS];
+  os_thread helpers[MAX_HELPERS];
   size_t started = 0, cores = (size_t)ms_processor_count();
   // This thread works too, so a helper that cannot start costs only time.
   while (started < MAX_HELPERS && started + 1 < count && started + 1 < cores &&
@@ -31,6 +32,6 @@ void ms_image_decode_all(const ms_image_job *jobs, size_t count) {
   }
   work(&queue);
   while (started > 0) {
-    pthread_join(helpers[--started], NULL);
+    thread_join(helpers[--started]);
   }
 }

@@ -1,9 +1,9 @@
 // Recognises an image's format, and refuses a size that cannot be right before anything is allocated for it.
 #include "asset/image.h"
-#include "core/companion.h"
 #include "core/error.h"
-#include "core/file.h"
 #include "core/memory.h"
+#include "os/companion.h"
+#include "os/file.h"
 
 #include <inttypes.h>
 #include <limits.h>

@@ -1,13 +1,12 @@
 #include "core/resource.h"
 
 #include "core/memory.h"
-
-#include <pthread.h>
+#include "os/thread.h"
 
 static ARRAY(void *) dropped;
 
 // A resource stays on one thread, but the GPU's worker has some of its own.
-static pthread_mutex_t census_lock = PTHREAD_MUTEX_INITIALIZER;
+static os_lock census_lock = LOCK_INITIALIZER;
 static ARRAY(resource_count) census;
 
 const resource_count *resource_census(uint32_t index) {
@@ -15,7 +14,7 @@ const resource_count *resource_census(uint32_t index) {
 }
 
 resource resource_header(const char *type, void (*destroy)(void *self)) {
-  pthread_mutex_lock(&census_lock);
+  lock_acquire(&census_lock);
   uint32_t index = 0;
   while (index < census.count && census.items[index].type != type) {
     index++;
@@ -24,7 +23,7 @@ resource resource_header(const char *type, void (*destroy)(void *self)) {
     ARRAY_PUSH(census, (resource_count){.type = type, .destroy = destroy});
   }
   census.items[index].alive++;
-  pthread_mutex_unlock(&census_lock);
+  lock_release(&census_lock);
   return (resource){.references = 1, .type = index};
 }
 
@@ -44,10 +43,10 @@ void *resource_retain(void *self) {
 void resource_release(void *self) {
   resource *header = self;
   if (header && --header->references == 0) {
-    pthread_mutex_lock(&census_lock);
+    lock_acquire(&census_lock);
     census.items[header->type].alive--;
     void (*destroy)(void *) = census.items[header->type].destroy;
-    pthread_mutex_unlock(&census_lock);
+    lock_release(&census_lock);
     destroy(self);
   }
 }

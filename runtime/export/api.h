@@ -12,9 +12,7 @@ typedef struct ms_sink_shape {
 
 // One frame, as ms_image_save writes it. The file takes its name as soon as it is whole.
 ms_sink *ms_sink_open_picture(const ms_sink_shape *shape, const char *path);
-// From now on, what is printed goes to stderr.
-void ms_sink_reserve_stdout(void);
-// Raw RGBA frames, from the top row down, on the stdout that was reserved.
+// Raw RGBA frames, from the top row down, on the stdout that ms_stdout_reserve kept.
 ms_sink *ms_sink_open_stdout(const ms_sink_shape *shape);
 // Raw frames to a program's stdin. It is found on the PATH, and writes to its descriptor 3, which becomes `path` if
 // all goes well. The arguments start with its name and end with NULL.

@@ -2,15 +2,13 @@
 #include "asset/encoder.h"
 #include "core/error.h"
 #include "core/memory.h"
-#include "core/thread.h"
 #include "export/api.h"
-#include "export/child.h"
 #include "gpu/target.h"
+#include "os/child.h"
+#include "os/thread.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <unistd.h>
 
 // Rows from the bottom up, as OpenGL gives them.
 typedef struct band {
@@ -24,7 +22,7 @@ struct ms_sink {
   const encoder *encoder; // NULL for raw frames
   int32_t rows_written;
   band filling, sent;
-  pthread_t thread;
+  os_thread thread;
   bool has_thread;
   char *failure; // the thread's message
 
@@ -56,18 +54,8 @@ ms_sink *ms_sink_open_picture(const ms_sink_shape *shape, const char *path) {
   return sink;
 }
 
-static int reserved_stdout = -1;
-
-void ms_sink_reserve_stdout(void) {
-  fflush(stdout);
-  reserved_stdout = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-  if (dup2(STDERR_FILENO, STDOUT_FILENO) < 0) {
-    dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
-  }
-}
-
 ms_sink *ms_sink_open_stdout(const ms_sink_shape *shape) {
-  return new_sink(shape, draft_adopt(fcntl(reserved_stdout, F_DUPFD_CLOEXEC, 0), "to stdout"));
+  return new_sink(shape, draft_open_stdout());
 }
 
 static bool blame_program(const draft *product, const char *name, const char *what) {
@@ -81,7 +69,7 @@ ms_sink *ms_sink_open_program(const ms_sink_shape *shape, const char *path, cons
     return NULL;
   }
   child program = {0};
-  int pipe = child_start(&program, arguments, fileno(draft_stream(product)));
+  int pipe = child_start(&program, arguments, draft_stream(product));
   if (pipe < 0) {
     blame_program(product, arguments[0], "cannot be started");
   }
@@ -145,7 +133,7 @@ static void *write_band(void *self) {
 
 static void wait_for_thread(ms_sink *sink) {
   if (sink->has_thread) {
-    pthread_join(sink->thread, NULL);
+    thread_join(sink->thread);
     sink->has_thread = false;
   }
 }

@@ -1,12 +1,10 @@
 // The `moonshade` program: finds the Lua modules, and hands the command line to moonshade.cli.
 #include "gpu/api.h"
-#include "platform/console/interrupt.h"
+#include "os/console/interrupt.h"
+#include "os/process.h"
 
-#include <limits.h>
 #include <luajit-2.1/lauxlib.h>
 #include <luajit-2.1/lualib.h>
-#include <malloc.h>
-#include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,7 +18,7 @@ typedef struct launch {
 
 // For the signal handler and the hook, which can be given nothing.
 static lua_State *interruptible;
-static char module_folder[PATH_MAX];
+static const char *module_folder;
 
 static bool is_runtime(const char *source) {
   size_t length = strlen(module_folder);
@@ -41,18 +39,6 @@ static void raise_interrupt(lua_State *lua, lua_Debug *place) {
 
 static void arm_interrupt(void) {
   lua_sethook(interruptible, raise_interrupt, LUA_MASKCOUNT, 1);
-}
-
-// The modules are in `lua`, a folder or a link beside the real executable.
-static bool find_modules(char folder[PATH_MAX]) {
-  char executable[PATH_MAX];
-  if (!realpath("/proc/self/exe", executable)) {
-    return false;
-  }
-  *strrchr(executable, '/') = '\0';
-  char link[PATH_MAX + sizeof "/lua"];
-  snprintf(link, sizeof link, "%s/lua", executable);
-  return realpath(link, folder) != NULL;
 }
 
 static void prepend_module_path(lua_State *lua, const char *folder) {
@@ -89,7 +75,8 @@ static void wrap_exit(lua_State *lua) {
 
 static int run(lua_State *lua) {
   launch *self = lua_touserdata(lua, 1);
-  if (!find_modules(module_folder)) {
+  module_folder = process_find_beside_program("lua");
+  if (!module_folder) {
     return luaL_error(lua, "there is no `lua` folder beside the program (scripts/build links it)");
   }
   luaL_openlibs(lua);
@@ -107,21 +94,10 @@ static int run(lua_State *lua) {
   return 0;
 }
 
-// A driver allocates and frees megabytes in every frame. If malloc gave them back to the system each time, faulting
-// them in again would take about a third of a software-drawn frame.
-static void keep_freed_memory(void) {
-#ifdef M_TRIM_THRESHOLD
-  mallopt(M_TRIM_THRESHOLD, 64 * 1024 * 1024);
-  mallopt(M_MMAP_THRESHOLD, 16 * 1024 * 1024);
-#endif
-}
-
 int main(int argument_count, char **arguments) {
-  // A file-size limit should fail a write, which is reported and cleaned up, instead of ending the process.
-  signal(SIGXFSZ, SIG_IGN);
+  process_prepare();
   // Lines reach a pipe as they are printed, and keep their order with stderr.
   setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
-  keep_freed_memory();
   launch self = {.argument_count = argument_count, .arguments = arguments, .status = EXIT_FAILURE};
   lua_State *lua = luaL_newstate();
   if (!lua) {

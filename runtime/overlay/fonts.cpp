@@ -3,10 +3,10 @@
 
 extern "C" {
 #include "gpu/canvas.h"
+#include "os/file.h"
 }
 
 #include <imgui_internal.h>
-#include <unistd.h>
 
 #include <bitset>
 #include <cmath>
@@ -65,7 +65,7 @@ static ImFont *add_font(const char *name, float scale, const ImWchar *ranges) {
   ImFontConfig config;
   for (const char *folder : FOLDERS) {
     std::string path = std::string(folder) + name;
-    if (access(path.c_str(), R_OK) == 0) {
+    if (file_is_readable(path.c_str())) {
       config.OversampleH = 2;
       config.RasterizerMultiply = 1.15F;
       return atlas->AddFontFromFileTTF(path.c_str(), std::round(TEXT_SIZE * scale), &config, ranges);

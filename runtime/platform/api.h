@@ -1,26 +1,8 @@
-// Time, changing files, the one window, and its input.
+// The one window, and its input.
 #pragma once
 
-#include "core/api.h"
+#include "os/api.h"
 
-// Monotonic seconds.
-double ms_clock(void);
-// Sleeps until the time is up, a watched folder changes, a signal arrives, or ms_wake is called.
-void ms_wait(double seconds);
-// Ends the present ms_wait, or else the next. Any thread may call it, and so may a signal handler.
-void ms_wake(void);
-
-typedef struct ms_file_event {
-  const char *name; // without its folder; valid until the next call
-  bool is_writing;  // the file may not be whole yet
-} ms_file_event;
-
-// A folder that cannot be watched gives no events.
-void ms_watch_folder(const char *path);
-// If another folder has taken the name that the working directory had at the first call, moves there.
-void ms_watch_working_folder(void);
-// Takes the next event; false when there is none.
-bool ms_watch_poll(ms_file_event *out);
 // Whether the environment names an X11 or Wayland display. Opening a window on it may still fail.
 bool ms_display_available(void);
 

@@ -1,10 +1,11 @@
 #include "platform/context.h"
 
 #include "core/error.h"
+#include "os/process.h"
 #include "platform/host_context.h"
 #include "platform/offscreen.h"
-#include "platform/window.h"
 
+#include <SDL.h>
 #include <stdlib.h>
 
 // One of SDL's has a window, which may be hidden. Any other is offscreen.
@@ -33,7 +34,7 @@ static const char *display_drivers(void) {
 
 void platform_prepare_environment(void) {
   // Mesa warns about each device that it cannot use, even when a later one works.
-  setenv("EGL_LOG_LEVEL", "fatal", false);
+  process_default_variable("EGL_LOG_LEVEL", "fatal");
 }
 
 static bool start_video(void) {

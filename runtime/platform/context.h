@@ -10,6 +10,9 @@ bool platform_gl_is_debugged(void);
 // Later calls do nothing.
 bool platform_context_start(void);
 
+// Starts the context on a visible window. Fails once a context exists.
+struct SDL_Window *context_start_on_window(const char *title, int32_t width, int32_t height);
+
 // Starts an offscreen context on this thread, for platform_context_start to take over on another, and leaves a second
 // one current here.
 bool platform_context_start_pair(void);

@@ -1,7 +1,8 @@
 #include "platform/host_context.h"
 
+#include "os/process.h"
+
 #include <EGL/egl.h>
-#include <dlfcn.h>
 
 // EGL and GLX make a context current with the same four arguments.
 typedef struct binding {
@@ -11,22 +12,21 @@ typedef struct binding {
 
 static binding suspended;
 
-static void *ask(void *library, const char *name) {
-  void *(*get)(void) = dlsym(library, name);
+static const char GLX[] = "libGLX.so.0";
+
+static void *ask_glx(const char *name) {
+  void *(*get)(void) = process_find_function(GLX, name);
   return get();
 }
 
 // A host that has not loaded GLX has no context of it.
 static binding find_glx(void) {
-  void *glx = dlopen("libGLX.so.0", RTLD_LAZY | RTLD_NOLOAD);
-  if (!glx) {
+  void *make_current = process_find_function(GLX, "glXMakeContextCurrent");
+  if (!make_current) {
     return (binding){0};
   }
-  binding found = {dlsym(glx, "glXMakeContextCurrent"), ask(glx, "glXGetCurrentDisplay"),
-                   ask(glx, "glXGetCurrentDrawable"), ask(glx, "glXGetCurrentReadDrawable"),
-                   ask(glx, "glXGetCurrentContext")};
-  dlclose(glx);
-  return found;
+  return (binding){make_current, ask_glx("glXGetCurrentDisplay"), ask_glx("glXGetCurrentDrawable"),
+                   ask_glx("glXGetCurrentReadDrawable"), ask_glx("glXGetCurrentContext")};
 }
 
 bool host_context_suspend(void) {

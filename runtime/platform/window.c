@@ -1,9 +1,10 @@
 #include "platform/window.h"
 
 #include "core/error.h"
+#include "os/process.h"
+#include "platform/context.h"
 
 #include <SDL_syswm.h>
-#include <dlfcn.h>
 #include <math.h>
 
 static const double USUAL_DPI = 96;
@@ -23,12 +24,8 @@ static double read_x11_scale(void) {
   SDL_SysWMinfo info;
   SDL_VERSION(&info.version);
   bool is_x11 = SDL_GetWindowWMInfo(window, &info) && info.subsystem == SDL_SYSWM_X11;
-  void *xlib = is_x11 ? dlopen("libX11.so.6", RTLD_LAZY | RTLD_NOLOAD) : NULL;
-  if (xlib) {
-    char *(*get_default)(Display *, const char *, const char *) = dlsym(xlib, "XGetDefault");
-    dpi = get_default ? get_default(info.info.x11.display, "Xft", "dpi") : NULL;
-    dlclose(xlib);
-  }
+  char *(*get_default)(Display *, const char *, const char *) = process_find_function("libX11.so.6", "XGetDefault");
+  dpi = is_x11 && get_default ? get_default(info.info.x11.display, "Xft", "dpi") : NULL;
 #endif
   return dpi ? SDL_strtod(dpi, NULL) / USUAL_DPI : 1;
 }

@@ -1,21 +1,17 @@
 #include "program/disk.h"
 
-#include "core/file.h"
 #include "core/hash.h"
 #include "core/memory.h"
 #include "gpu/device.h"
 #include "gpu/program.h"
+#include "os/file.h"
 #include "program/api.h"
 
-#include <dirent.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { FOLDER_LIMIT = 256 * 1024 * 1024, STORES_BETWEEN_PRUNES = 256 };
 
@@ -24,12 +20,6 @@ typedef struct entry_header {
   uint64_t checksum;
   uint64_t format;
 } entry_header;
-
-typedef struct stored_file {
-  char *name;
-  size_t size;
-  time_t used;
-} stored_file;
 
 static char *directory;
 
@@ -56,43 +46,10 @@ gpu_module *program_disk_load(uint64_t source_key, bool is_stage) {
   gpu_module *module = NULL;
   if (entry && size > sizeof *entry && entry->checksum == checksum_of(entry, size, key)) {
     module = gpu_module_from_binary((uint32_t)entry->format, entry + 1, size - sizeof *entry, is_stage);
-    utimensat(AT_FDCWD, path, NULL, 0); // the time of last use, for pruning
+    file_touch(path); // the time of last use, for pruning
   }
   free(entry);
   return module;
-}
-
-static int compare_newest_first(const void *a, const void *b) {
-  time_t first = ((const stored_file *)a)->used;
-  time_t second = ((const stored_file *)b)->used;
-  return (first < second) - (first > second);
-}
-
-void program_disk_prune(const char *folder, size_t limit) {
-  DIR *listing = opendir(folder);
-  if (!listing) {
-    return;
-  }
-  ARRAY(stored_file) files = {0};
-  for (const struct dirent *item = readdir(listing); item; item = readdir(listing)) {
-    struct stat status;
-    if (fstatat(dirfd(listing), item->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 && S_ISREG(status.st_mode)) {
-      ARRAY_PUSH(files, (stored_file){memory_copy_string(item->d_name), (size_t)status.st_size, status.st_mtime});
-    }
-  }
-  if (files.count > 0) {
-    qsort(files.items, files.count, sizeof *files.items, compare_newest_first);
-  }
-  size_t total = 0;
-  for (size_t i = 0; i < files.count; i++) {
-    total += files.items[i].size;
-    if (total > limit) {
-      unlinkat(dirfd(listing), files.items[i].name, 0);
-    }
-    free(files.items[i].name);
-  }
-  ARRAY_FREE(files);
-  closedir(listing);
 }
 
 void program_disk_store(uint64_t source_key, const gpu_module *module) {
@@ -103,7 +60,7 @@ void program_disk_store(uint64_t source_key, const gpu_module *module) {
     return;
   }
   if (stores++ % STORES_BETWEEN_PRUNES == 0) {
-    program_disk_prune(directory, FOLDER_LIMIT);
+    folder_trim(directory, FOLDER_LIMIT);
   }
   uint32_t format = 0;
   size_t size = 0;

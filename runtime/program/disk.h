@@ -6,5 +6,3 @@
 // The driver's name for the program, or 0.
 gpu_module *program_disk_load(uint64_t source_key, bool is_stage);
 void program_disk_store(uint64_t source_key, const gpu_module *module);
-// Deletes the least recently used entries of a folder until they take at most `limit` bytes.
-void program_disk_prune(const char *folder, size_t limit);

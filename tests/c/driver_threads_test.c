@@ -1,4 +1,4 @@
-#include "gpu/gl/driver_threads.h"
+#include "os/driver_threads.h"
 
 #include "support.h"
 

@@ -1,4 +1,4 @@
-#include "core/file.h"
+#include "os/file.h"
 
 #include "scratch.h"
 

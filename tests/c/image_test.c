@@ -1,6 +1,6 @@
 #include "asset/api.h"
 #include "asset/image.h"
-#include "core/file.h"
+#include "os/file.h"
 
 #include "scratch.h"
 

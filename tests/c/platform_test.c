@@ -1,4 +1,4 @@
-#include "platform/console/api.h"
+#include "os/console/api.h"
 #include "platform/context.h"
 #include "platform/window.h"
 

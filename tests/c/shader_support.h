@@ -1,8 +1,8 @@
 // Shorthand for building one shader at a time, and assertions on its text.
 #pragma once
 
-#include "core/file.h"
 #include "core/memory.h"
+#include "os/file.h"
 #include "shader/api.h"
 
 #include "scratch.h"

@@ -1,9 +1,11 @@
 -- Each folder may use only those that come before it in its list.
 
+local dependencies = require("support.dependencies")
 local shell = require("support.shell")
 
-local C_LAYERS =
-  "core platform gpu asset export shader program material scene light animation render shadow overlay launcher"
+-- core/ takes a lock, so threads come before the rest of os/.
+local C_LAYERS = "os/thread.h os/thread.c core os platform gpu asset "
+  .. "export shader program material scene light animation render shadow overlay launcher"
 
 -- native.lua raises through base/errors.lua, which therefore comes before the rest of base/, with what it uses.
 local LUA_LAYERS = "base/strings.lua base/tail_calls.lua base/errors.lua native.lua "
@@ -79,6 +81,40 @@ local function strays(sources, allowed, patterns)
   return found
 end
 
+-- They are past C11, but work on memory alone. A compiler may call the last two by itself.
+local STRING_FUNCTIONS = "strdup strnlen strcasecmp strcasestr open_memstream reallocarray stpcpy bcmp"
+
+--- What the objects outside os/ take from the C library that ISO C lacks. Standard headers declare some of it.
+local function systemCalls(symbols)
+  local found, isSystems = {}, dependencies.systemFunctions()
+  for name in STRING_FUNCTIONS:gmatch("%S+") do
+    isSystems[name] = nil
+  end
+  for path, own in pairs(symbols) do
+    for _, name in ipairs(own.used) do
+      found[#found + 1] = isSystems[name] and not path:find("^os/") and path .. " calls " .. name or nil
+    end
+  end
+  table.sort(found)
+  return found
+end
+
+--- The symbols of some C files, which are given as text.
+local function compiled(sources)
+  local folder = shell.folder()
+  finally(function()
+    folder:remove()
+  end)
+  folder:writeAll(sources)
+  for path in pairs(sources) do
+    local source = folder.path .. "/" .. path
+    shell.output({ "cc", "-c", "-MMD", source, "-o", source .. ".o" })
+  end
+  return dependencies.symbolsIn(folder.path, function(list)
+    return list:match("/work/(%S+%.c)%s")
+  end)
+end
+
 describe("the layers", function()
   local runtime = sourcesIn("runtime", "*.[ch]")
   for path, text in pairs(sourcesIn("runtime", "*.cpp")) do
@@ -87,6 +123,10 @@ describe("the layers", function()
   local lua = sourcesIn("lua/moonshade", "*.lua")
   -- It gathers every layer's interface.
   runtime["moonshade.h"] = nil
+  local symbols = dependencies.symbolsIn(shell.launcher:match("^.*/") .. "objects", function(list)
+    local source = list:match("/runtime/(%S+%.cp?p?)%s")
+    return runtime[source] and source -- an object outlasts its source
+  end)
 
   it("of the runtime depend only downwards", function()
     assert.same({}, upwardUses(runtime, C_LAYERS, includesOf))
@@ -112,6 +152,19 @@ describe("the layers", function()
     assert.same(
       {},
       strays(runtime, "^gpu/gl/", { '#include [<"]glad/', "#include <GL/", "%f[%w_]gl%u%w*%(", '#include "gpu/gl/' })
+    )
+  end)
+
+  it("leave POSIX to os/", function()
+    assert.is_truthy(symbols["launcher/main.c"] and symbols["gpu/gl/worker.c"])
+    assert.same({}, systemCalls(symbols))
+  end)
+
+  it("are checked by a rule that notices a POSIX call, whichever header declares it", function()
+    local call = '#include <stdlib.h>\n#include <unistd.h>\nvoid f(void) { setenv("A", getenv("B"), getpid()); }'
+    assert.same(
+      { "gpu/a.c calls getpid", "gpu/a.c calls setenv" },
+      systemCalls(compiled({ ["gpu/a.c"] = call, ["os/a.c"] = call }))
     )
   end)
 

@@ -81,7 +81,7 @@ function Sink.new(export)
   local frameBytes = export.width * export.height * (export.destination.format.keepsLight and 16 or 4)
   local mostOpen = math.max(math.min(C.ms_processor_count(), math.floor(MEMORY / frameBytes)), 1)
   if export.destination.format.kind == "raw" then
-    C.ms_sink_reserve_stdout()
+    C.ms_stdout_reserve()
   end
   return setmetatable({ export = export, open = {}, mostOpen = mostOpen }, Sink)
 end

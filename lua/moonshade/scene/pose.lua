@@ -2,8 +2,8 @@
 
 local arrays = require("moonshade.resources.arrays")
 local ffi = require("ffi")
+local matrix = require("moonshade.base.matrix")
 local objectData = require("moonshade.nodes.object_data")
-local spatial = require("moonshade.scene.spatial")
 local vertexLayout = require("moonshade.resources.vertex_layout")
 local C = require("moonshade.native").C
 
@@ -79,7 +79,9 @@ function pose.mirrors(object, piece, vertex)
       end
     end
   end
-  return spatial.matrixOf(blend):determinant() < 0
+  return matrix
+    .mat3(blend[0], blend[1], blend[2], blend[4], blend[5], blend[6], blend[8], blend[9], blend[10])
+    :determinant() < 0
 end
 
 local function multiply(outer, inner, product)

@@ -1,7 +1,7 @@
 extern "C" {
 #include "asset/obj/api.h"
 #include "core/error.h"
-#include "core/file.h"
+#include "os/file.h"
 }
 
 #include "asset/obj/shapes.h"

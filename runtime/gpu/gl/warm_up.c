@@ -5,9 +5,9 @@
 #include "core/memory.h"
 #include "gpu/gl/compile_clock.h"
 #include "gpu/gl/draw.h"
-#include "gpu/gl/driver_threads.h"
 #include "gpu/gl/quirks.h"
 #include "gpu/texture.h"
+#include "os/driver_threads.h"
 
 #include <string.h>
 

@@ -1,32 +1,31 @@
 #include "gpu/worker.h"
 
 #include "core/memory.h"
-#include "core/thread.h"
 #include "gpu/gl/context.h"
 #include "gpu/program.h"
+#include "os/thread.h"
 
 typedef enum worker_state { UNSTARTED, STARTING, RUNNING, STOPPING, UNAVAILABLE } worker_state;
 
-static pthread_t thread;
+static os_thread thread;
 static uint32_t unfinished; // the main thread's count of tasks
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; // guards the rest
-static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
+static os_lock lock = LOCK_INITIALIZER; // guards the rest
 static worker_state state;
 static ARRAY(gpu_task) posted, done;
 
 static void perform_latest(void) {
   gpu_task next = posted.items[--posted.count];
-  pthread_mutex_unlock(&lock);
+  lock_release(&lock);
   if (next.fence) {
     glWaitSync(next.fence, 0, GL_TIMEOUT_IGNORED);
     glDeleteSync(next.fence);
   }
   next.work(next.data);
   glFinish(); // another context sees only finished work
-  pthread_mutex_lock(&lock);
+  lock_acquire(&lock);
   ARRAY_PUSH(done, next);
-  pthread_cond_broadcast(&changed);
+  lock_notify(&lock);
   ms_wake();
 }
 
@@ -39,22 +38,22 @@ static void wake_compiler(void) {
 // With no context given, it starts both.
 static void *run(void *context) {
   bool has_context = (context ? platform_context_adopt(context) : platform_context_start_pair()) && gl_set_up_context();
-  pthread_mutex_lock(&lock);
+  lock_acquire(&lock);
   state = has_context ? RUNNING : UNAVAILABLE;
-  pthread_cond_broadcast(&changed);
+  lock_notify(&lock);
   if (has_context && !context) {
-    pthread_mutex_unlock(&lock);
+    lock_release(&lock);
     wake_compiler();
-    pthread_mutex_lock(&lock);
+    lock_acquire(&lock);
   }
   while (state == RUNNING) {
     if (posted.count > 0) {
       perform_latest();
     } else {
-      pthread_cond_wait(&changed, &lock);
+      lock_wait(&lock);
     }
   }
-  pthread_mutex_unlock(&lock);
+  lock_release(&lock);
   if (has_context) {
     platform_context_adopt(NULL);
   }
@@ -62,12 +61,12 @@ static void *run(void *context) {
 }
 
 static worker_state state_after_start(void) {
-  pthread_mutex_lock(&lock);
+  lock_acquire(&lock);
   while (state == STARTING) {
-    pthread_cond_wait(&changed, &lock);
+    lock_wait(&lock);
   }
   worker_state reached = state;
-  pthread_mutex_unlock(&lock);
+  lock_release(&lock);
   return reached;
 }
 
@@ -77,12 +76,12 @@ void gpu_worker_await_start(void) {
 
 void gpu_worker_stop(void) {
   bool runs = state_after_start() == RUNNING;
-  pthread_mutex_lock(&lock);
+  lock_acquire(&lock);
   state = STOPPING;
-  pthread_cond_broadcast(&changed);
-  pthread_mutex_unlock(&lock);
+  lock_notify(&lock);
+  lock_release(&lock);
   if (runs) {
-    pthread_join(thread, NULL);
+    thread_join(thread);
   }
   while (posted.count > 0) {
     ARRAY_PUSH(done, posted.items[--posted.count]);
@@ -90,9 +89,9 @@ void gpu_worker_stop(void) {
 }
 
 static void spawn(void *context) {
-  pthread_mutex_lock(&lock);
+  lock_acquire(&lock);
   state = thread_start(&thread, run, context) == 0 ? STARTING : UNAVAILABLE;
-  pthread_mutex_unlock(&lock);
+  lock_release(&lock);
 }
 
 void ms_gpu_start_early(void) {
@@ -119,17 +118,17 @@ void gpu_worker_post(gpu_task task) {
   task.fence = task.suits_any_thread ? NULL : glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
   glFlush();
   unfinished++;
-  pthread_mutex_lock(&lock);
+  lock_acquire(&lock);
   ARRAY_PUSH(posted, task);
-  pthread_cond_broadcast(&changed);
-  pthread_mutex_unlock(&lock);
+  lock_notify(&lock);
+  lock_release(&lock);
 }
 
 bool gpu_worker_help(void) {
-  pthread_mutex_lock(&lock);
+  lock_acquire(&lock);
   bool helps = posted.count > 0 && posted.items[posted.count - 1].suits_any_thread;
   gpu_task taken = helps ? posted.items[--posted.count] : (gpu_task){0};
-  pthread_mutex_unlock(&lock);
+  lock_release(&lock);
   if (helps) {
     taken.work(taken.data);
     taken.finish(taken.data);
@@ -146,15 +145,15 @@ bool ms_gpu_worker_collect(bool waits) {
   if (unfinished == 0) {
     return false;
   }
-  pthread_mutex_lock(&lock);
+  lock_acquire(&lock);
   while (waits && done.count == 0 && state == RUNNING) {
-    pthread_cond_wait(&changed, &lock);
+    lock_wait(&lock);
   }
   bool found_any = done.count > 0;
   for (; done.count > 0; unfinished--) {
     const gpu_task *finished = &done.items[--done.count];
     finished->finish(finished->data);
   }
-  pthread_mutex_unlock(&lock);
+  lock_release(&lock);
   return found_any;
 }

@@ -1,7 +1,7 @@
 // What the launcher and the line editor lend to the handling of Ctrl-C.
 #pragma once
 
-#include "platform/console/api.h"
+#include "os/console/api.h"
 
 // `arm` runs in a signal handler. It should have the script's code call ms_interrupt_claim as soon as it can.
 void ms_interrupt_on_arm(void (*arm)(void));

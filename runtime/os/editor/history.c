@@ -1,10 +1,10 @@
 // The file is libedit's: a header, and then an entry a line with its spaces and control characters escaped. libedit
 // reads no other, so a file that an editor or another program has saved is first put into that form.
-#include "platform/editor/history.h"
+#include "os/editor/history.h"
 
-#include "core/draft.h"
-#include "core/file.h"
 #include "core/memory.h"
+#include "os/draft.h"
+#include "os/file.h"
 
 #include <errno.h>
 #include <string.h>

@@ -2,14 +2,14 @@
 // down one pipe, and its events come back up another.
 #include "core/error.h"
 #include "core/memory.h"
-#include "core/thread.h"
-#include "platform/api.h"
-#include "platform/console/background.h"
-#include "platform/console/interrupt.h"
-#include "platform/editor/api.h"
-#include "platform/editor/history.h"
-#include "platform/editor/line.h"
-#include "platform/editor/terminal.h"
+#include "os/api.h"
+#include "os/console/background.h"
+#include "os/console/interrupt.h"
+#include "os/editor/api.h"
+#include "os/editor/history.h"
+#include "os/editor/line.h"
+#include "os/editor/terminal.h"
+#include "os/thread.h"
 
 #include <errno.h>
 #include <fcntl.h>

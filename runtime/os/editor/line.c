@@ -1,7 +1,7 @@
-#include "platform/editor/line.h"
+#include "os/editor/line.h"
 
 #include "core/memory.h"
-#include "platform/editor/terminal.h"
+#include "os/editor/terminal.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -1,10 +1,10 @@
 // Standard input, a line at a time. It is read without stdio, whose lock would hold up io.popen and exit meanwhile.
 #include "core/error.h"
 #include "core/memory.h"
-#include "core/thread.h"
-#include "platform/api.h"
-#include "platform/console/api.h"
-#include "platform/console/background.h"
+#include "os/api.h"
+#include "os/console/api.h"
+#include "os/console/background.h"
+#include "os/thread.h"
 
 #include <errno.h>
 #include <poll.h>

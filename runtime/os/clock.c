@@ -1,4 +1,4 @@
-#include "platform/api.h"
+#include "os/api.h"
 
 #include <time.h>
 

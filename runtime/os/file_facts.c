@@ -1,7 +1,7 @@
 // What Lua asks about a file without opening it itself.
 #include "core/error.h"
-#include "core/file.h"
 #include "core/hash.h"
+#include "os/file.h"
 
 #include <errno.h>
 #include <limits.h>

@@ -1,7 +1,7 @@
 // Companions are shared libraries beside this one, loaded on first use, so that a run pays only for those it needs.
 #pragma once
 
-#include "core/api.h"
+#include "os/api.h"
 
 typedef void (*any_function)(void);
 

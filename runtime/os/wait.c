@@ -1,4 +1,4 @@
-#include "platform/wait.h"
+#include "os/wait.h"
 
 #include "core/memory.h"
 

@@ -1,7 +1,7 @@
 // A file that takes its name only once it is whole. Until then, whatever had that name stays as it was.
 #pragma once
 
-#include "core/api.h"
+#include "os/api.h"
 
 #include <stdio.h>
 
@@ -11,6 +11,8 @@ typedef struct draft draft;
 draft *draft_open(const char *path);
 // For a pipe or the like, which has no name to take. The draft owns the descriptor.
 draft *draft_adopt(int descriptor, const char *name);
+// What was stdout before ms_stdout_reserve.
+draft *draft_open_stdout(void);
 
 FILE *draft_stream(const draft *self);
 bool draft_write(draft *self, const void *bytes, size_t size);

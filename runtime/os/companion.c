@@ -1,4 +1,4 @@
-#include "core/companion.h"
+#include "os/companion.h"
 
 #include "core/error.h"
 #include "core/memory.h"

@@ -1,5 +1,5 @@
 // Folders are watched and not files, since many editors save by replacing the file.
-#include "platform/wait.h"
+#include "os/wait.h"
 
 #include <limits.h>
 #include <stdalign.h>

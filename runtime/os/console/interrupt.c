@@ -1,6 +1,6 @@
-#include "platform/console/interrupt.h"
+#include "os/console/interrupt.h"
 
-#include "platform/api.h"
+#include "os/api.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,4 +1,4 @@
-#include "core/draft.h"
+#include "os/draft.h"
 
 #include "core/error.h"
 #include "core/memory.h"
@@ -149,6 +149,20 @@ draft *draft_open(const char *path) {
 
 draft *draft_adopt(int descriptor, const char *name) {
   return start(memory_zeroed(1, sizeof(draft)), descriptor, name);
+}
+
+static int reserved_stdout = -1;
+
+void ms_stdout_reserve(void) {
+  fflush(stdout);
+  reserved_stdout = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  if (dup2(STDERR_FILENO, STDOUT_FILENO) < 0) {
+    dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
+  }
+}
+
+draft *draft_open_stdout(void) {
+  return draft_adopt(fcntl(reserved_stdout, F_DUPFD_CLOEXEC, 0), "to stdout");
 }
 
 FILE *draft_stream(const draft *self) {

@@ -1,4 +1,4 @@
-#include "export/child.h"
+#include "os/child.h"
 
 #include "core/error.h"
 
@@ -42,12 +42,12 @@ static void keep_statuses(void) {
   }
 }
 
-int child_start(child *self, const char *const *arguments, int output) {
+int child_start(child *self, const char *const *arguments, FILE *output) {
   keep_statuses();
   int ends[2] = {-1, -1};
   self->log = memfd_create("log", MFD_CLOEXEC);
   bool is_ready = self->log >= 0 && pipe2(ends, O_CLOEXEC) == 0;
-  int failure = is_ready ? spawn(&self->id, arguments, (int[]){ends[0], self->log, self->log, output}) : errno;
+  int failure = is_ready ? spawn(&self->id, arguments, (int[]){ends[0], self->log, self->log, fileno(output)}) : errno;
   close(ends[0]);
   if (failure) {
     close(ends[1]);

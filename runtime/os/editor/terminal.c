@@ -1,7 +1,7 @@
-#include "platform/editor/terminal.h"
+#include "os/editor/terminal.h"
 
 #include "core/error.h"
-#include "platform/console/background.h"
+#include "os/console/background.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,5 @@
 // The bound on the size of the folder of program binaries.
-#include "core/file.h"
-#include "program/disk.h"
+#include "os/file.h"
 
 #include "scratch.h"
 
@@ -18,12 +17,12 @@ static void deletes_the_least_recently_used_until_the_rest_fit(void **state) {
   store("a", 200);
   store("b", 300);
   store("c", 100);
-  program_disk_prune(".", 30);
+  folder_trim(".", 30);
   assert_int_equal(scratch_count_files(), 3);
-  program_disk_prune(".", 29);
+  folder_trim(".", 29);
   assert_int_equal(scratch_count_files(), 2);
   assert_int_not_equal(access("c", F_OK), 0);
-  program_disk_prune(".", 10);
+  folder_trim(".", 10);
   assert_int_equal(scratch_count_files(), 1);
   assert_int_equal(access("b", F_OK), 0);
 }
@@ -34,8 +33,8 @@ static void deletes_nothing_beyond_its_own_folder(void **state) {
   store("outside", 100);
   store("cache/inner/entry", 100);
   assert_int_equal(symlink("../outside", "cache/link"), 0);
-  program_disk_prune("cache", 0);
-  program_disk_prune("missing", 0);
+  folder_trim("cache", 0);
+  folder_trim("missing", 0);
   assert_int_equal(access("cache/link", F_OK), 0);
   assert_int_equal(access("cache/inner/entry", F_OK), 0);
 }

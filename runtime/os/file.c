@@ -1,8 +1,8 @@
-#include "core/file.h"
+#include "os/file.h"
 
-#include "core/draft.h"
 #include "core/error.h"
 #include "core/memory.h"
+#include "os/draft.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -70,6 +70,29 @@ void *file_read(const char *path, size_t *size) {
     *size = bytes ? length : 0;
   }
   return bytes;
+}
+
+bool file_read_part(const char *path, uint64_t offset, size_t size, void *out) {
+  int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  ssize_t count = descriptor < 0 ? -1 : 1;
+  for (size_t done = 0; count > 0 && done < size; done += (size_t)count) {
+    count = TEMP_FAILURE_RETRY(pread(descriptor, (char *)out + done, size - done, (off_t)(offset + done)));
+  }
+  if (count <= 0) {
+    error_set("cannot read %s: %s", path, count < 0 ? strerror(errno) : "it is cut short");
+  }
+  if (descriptor >= 0) {
+    close(descriptor);
+  }
+  return count > 0;
+}
+
+bool file_is_readable(const char *path) {
+  return access(path, R_OK) == 0;
+}
+
+void file_touch(const char *path) {
+  utimensat(AT_FDCWD, path, NULL, 0);
 }
 
 bool file_write(const char *path, const void *bytes, size_t size) {

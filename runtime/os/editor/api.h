@@ -1,7 +1,7 @@
 // The line editor: libedit, on a thread of its own. A companion library.
 #pragma once
 
-#include "platform/console/api.h"
+#include "os/console/api.h"
 
 // Takes over the terminal that standard input is, until the process ends. What the process prints from now on appears
 // above the line that is being typed. An empty path keeps no history between runs.
