@@ -56,10 +56,10 @@ local function sharedLibrary(name)
   })
 end
 
--- A folder with a companion.conf is a library of its own, which is loaded on first use (see os/companion.h).
+-- A folder with a plugin.conf is a library of its own, which is loaded on first use (see os/plugin.h).
 -- It may mix C and C++, so it names no standard: premake4 would give one language's to both.
-local function companion(folder, name)
-  newProject("companion-" .. name, "SharedLib", { folder .. "/*.c", folder .. "/*.cpp" })
+local function plugin(folder, name)
+  newProject("plugin-" .. name, "SharedLib", { folder .. "/*.c", folder .. "/*.cpp" })
   language("C++")
   sharedLibrary("moonshade-" .. name)
   links({ "library" })
@@ -69,7 +69,7 @@ local function companion(folder, name)
 end
 
 local function isInCompanion(source)
-  return os.isfile(path.getdirectory(source) .. "/companion.conf")
+  return os.isfile(path.getdirectory(source) .. "/plugin.conf")
 end
 
 -- One archive a folder, because premake4 names an object after its file alone and two folders may share a file name.
@@ -126,7 +126,7 @@ linkArchives("-Wl,--whole-archive", "-Wl,--no-whole-archive")
 for _, file in ipairs(os.matchfiles("runtime/**.conf")) do
   local folder = path.getdirectory(file)
   if libraries[path.getname(folder)] then
-    companion(folder, path.getname(folder))
+    plugin(folder, path.getname(folder))
   end
 end
 

@@ -39,8 +39,8 @@ describe_modules() {
   echo "$name link $(link_flags "$@")"
 }
 
-# The same for a companion. meshoptimizer comes with no file for pkg-config, and nor does every Dear ImGui.
-describe_companion() {
+# The same for a plug-in. meshoptimizer comes with no file for pkg-config, and nor does every Dear ImGui.
+describe_plugin() {
   local name=$1 module=$2 header=$3 flags
   describe_modules "$name" "$module" && return
   read -ra flags <<<"${MOONSHADE_CFLAGS:-}"

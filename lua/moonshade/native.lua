@@ -52,16 +52,16 @@ if os.getenv("MOONSHADE_LEAKS") then
   end
 end
 
-local companions = {}
+local plugins = {}
 
---- The functions of a companion library, which is loaded by the first call. moonshade.h declares them with the rest.
+--- The functions of a plug-in, which is loaded by the first call. moonshade.h declares them with the rest.
 ---@param name string  its folder's
 ---@return any
-function native.companion(name)
-  if not companions[name] then
-    companions[name] = ffi.load(ffi.string(native.check(C.ms_companion_load(name))))
+function native.plugin(name)
+  if not plugins[name] then
+    plugins[name] = ffi.load(ffi.string(native.check(C.ms_plugin_load(name))))
   end
-  return companions[name]
+  return plugins[name]
 end
 
 local function resolve(name)

@@ -28,7 +28,7 @@ void *decoder_run(image_file file, const image_header *header);
 bool hdr_inspect(image_file file, image_header *header);
 void *hdr_decode(image_file file, const image_header *header);
 
-// In the companion library `webp`.
+// In the plug-in `webp`.
 bool ms_webp_inspect(image_file file, image_header *header);
 void *ms_webp_decode(image_file file, const image_header *header);
 

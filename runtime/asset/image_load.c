@@ -2,8 +2,8 @@
 #include "asset/image.h"
 #include "core/error.h"
 #include "core/memory.h"
-#include "os/companion.h"
 #include "os/file.h"
+#include "os/plugin.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -17,12 +17,12 @@ typedef struct image_format {
 } image_format;
 
 static bool webp_inspect(image_file file, image_header *header) {
-  __auto_type inspect = (__typeof__(&ms_webp_inspect))companion_function("webp", "ms_webp_inspect");
+  __auto_type inspect = (__typeof__(&ms_webp_inspect))plugin_function("webp", "ms_webp_inspect");
   return inspect && inspect(file, header);
 }
 
 static void *webp_decode(image_file file, const image_header *header) {
-  __auto_type run = (__typeof__(&ms_webp_decode))companion_function("webp", "ms_webp_decode");
+  __auto_type run = (__typeof__(&ms_webp_decode))plugin_function("webp", "ms_webp_decode");
   return run ? run(file, header) : NULL;
 }
 

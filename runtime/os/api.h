@@ -3,9 +3,9 @@
 
 #include "core/api.h"
 
-// Loads the companion library of that name, and gives its path, which is valid until the next call on this thread.
+// Loads the plug-in of that name, and gives its path, which is valid until the next call on this thread.
 // NULL, with a message that names the feature and the library that it needs.
-const char *ms_companion_load(const char *name);
+const char *ms_plugin_load(const char *name);
 
 bool ms_file_is_terminal(int32_t descriptor);
 // Whether the name is taken, if only by a link that leads nowhere.

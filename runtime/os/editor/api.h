@@ -1,4 +1,4 @@
-// The line editor: libedit, on a thread of its own. A companion library.
+// The line editor: libedit, on a thread of its own. A plug-in.
 #pragma once
 
 #include "os/console/api.h"

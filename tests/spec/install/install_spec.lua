@@ -24,7 +24,7 @@ local function script(name)
   return shell.root .. "/scripts/" .. name
 end
 
---- An OBJ file needs a companion library, so this loads one.
+--- An OBJ file needs a plug-in, so this loads one.
 local function assertWorks(folder, prefix)
   folder:write("scene.lua", SCENE)
   folder:write("square.obj", "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nf 1 2 3 4\n")

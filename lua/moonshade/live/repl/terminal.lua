@@ -23,7 +23,7 @@ end
 ---@param endsWithInput boolean
 ---@return ms.ReplInput
 function terminal.open(prompts, endsWithInput)
-  local editor = native.companion("editor")
+  local editor = native.plugin("editor")
   native.check(editor.ms_editor_open(historyPath()))
   if C.ms_file_is_terminal(STDERR) then
     io.stderr:write("Lua typed here runs between frames. help() says more.\n")

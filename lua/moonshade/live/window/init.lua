@@ -14,7 +14,7 @@ local window = { afterUpdate = controls.afterUpdate }
 local overlay
 
 local function loadOverlay()
-  if C.ms_companion_load("overlay") == nil then
+  if C.ms_plugin_load("overlay") == nil then
     io.stderr:write("moonshade: ", native.message(), "\n")
     return false
   end

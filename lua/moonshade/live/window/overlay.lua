@@ -7,7 +7,7 @@ local panel = require("moonshade.live.window.panel")
 local problemView = require("moonshade.live.window.problem")
 local session = require("moonshade.live.session")
 local view = require("moonshade.live.window.view")
-local C, UI = native.C, native.companion("overlay")
+local C, UI = native.C, native.plugin("overlay")
 
 local overlay = {}
 

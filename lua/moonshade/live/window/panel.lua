@@ -11,7 +11,7 @@ local renderer = require("moonshade.render.renderer")
 local session = require("moonshade.live.session")
 local tweakRows = require("moonshade.live.window.tweak_rows")
 local tweaks = require("moonshade.live.tweaks")
-local C, UI = native.C, native.companion("overlay")
+local C, UI = native.C, native.plugin("overlay")
 
 local panel = {}
 

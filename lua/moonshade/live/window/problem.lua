@@ -3,7 +3,7 @@
 local disk = require("moonshade.base.disk")
 local native = require("moonshade.native")
 local strings = require("moonshade.base.strings")
-local C, UI = native.C, native.companion("overlay")
+local C, UI = native.C, native.plugin("overlay")
 
 local problemView = {}
 

@@ -5,7 +5,7 @@ local ffi = require("ffi")
 local native = require("moonshade.native")
 local session = require("moonshade.live.session")
 local tweaks = require("moonshade.live.tweaks")
-local C, UI = native.C, native.companion("overlay")
+local C, UI = native.C, native.plugin("overlay")
 
 local rows = {}
 

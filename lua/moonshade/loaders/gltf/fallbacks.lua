@@ -5,11 +5,11 @@ local C = require("moonshade.native").C
 
 local fallbacks = {}
 
--- The companion that each needs, and the lists that lead to the items which have it.
+-- The plug-in that each needs, and the lists that lead to the items which have it.
 local EXTENSIONS = {
-  EXT_texture_webp = { companion = "webp", "textures" },
-  EXT_meshopt_compression = { companion = "meshopt", "bufferViews" },
-  KHR_draco_mesh_compression = { companion = "draco", "meshes", "primitives" },
+  EXT_texture_webp = { plugin = "webp", "textures" },
+  EXT_meshopt_compression = { plugin = "meshopt", "bufferViews" },
+  KHR_draco_mesh_compression = { plugin = "draco", "meshes", "primitives" },
 }
 
 local function asTable(value)
@@ -38,7 +38,7 @@ function fallbacks.choose(json, used, required)
   for _, name in ipairs(used) do
     local extension = not isSettled[name] and EXTENSIONS[name]
     isSettled[name] = true
-    if extension and C.ms_companion_load(extension.companion) == nil then
+    if extension and C.ms_plugin_load(extension.plugin) == nil then
       remove(json, name, unpack(extension))
     end
   end

@@ -71,7 +71,7 @@ end
 
 --- Puts the attributes that Draco holds, and its indices, into `all`.
 local function unpackDraco(reader, primitive, chosen, all, label)
-  local packed, draco = primitive.extensions.KHR_draco_mesh_compression, native.companion("draco")
+  local packed, draco = primitive.extensions.KHR_draco_mesh_compression, native.plugin("draco")
   local span, counts = reader:view(packed.bufferView), ffi.new("ms_draco_counts")
   local decoded = draco.ms_draco_decode(files.bytesOf(span, label), span.size, counts) ---@type any
   if decoded == nil then

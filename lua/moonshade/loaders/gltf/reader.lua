@@ -87,7 +87,7 @@ function Reader:view(view)
     local bytes = arrays.new("uint8_t", size, view.label)
     local stream = ffi.new("ms_meshopt_stream", packed.count, packed.byteStride, packed.mode, packed.filter)
     if
-      not native.companion("meshopt").ms_meshopt_decode(stream, files.bytesOf(stored, view.label), stored.size, bytes)
+      not native.plugin("meshopt").ms_meshopt_decode(stream, files.bytesOf(stored, view.label), stored.size, bytes)
     then
       errors.raise("%s: %s", view.label, native.message())
     end

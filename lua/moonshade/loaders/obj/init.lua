@@ -59,7 +59,7 @@ end
 ---@return { shapes: ms.ObjShape[], libraries: ms.ObjName[] }
 local function parse(path)
   watched.note(path)
-  local library = native.companion("obj")
+  local library = native.plugin("obj")
   local read = ffi.gc(native.check(library.ms_obj_load(path)), library.ms_obj_free)
   local parsed = { shapes = {}, libraries = {} }
   for i = 1, read.shape_count do

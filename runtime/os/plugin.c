@@ -1,4 +1,4 @@
-#include "os/companion.h"
+#include "os/plugin.h"
 
 #include "core/error.h"
 #include "core/memory.h"
@@ -10,11 +10,11 @@
 #include <string.h>
 #include <unistd.h>
 
-// Each folder's companion.conf.
+// Each folder's plugin.conf.
 static const struct {
   const char *name, *feature, *module, *package;
-} COMPANIONS[] = {
-#include <companions.inc>
+} PLUGINS[] = {
+#include <plugins.inc>
 };
 
 static char folder[PATH_MAX];
@@ -37,22 +37,22 @@ static void *load(const char *name) {
   if (library) {
     return library;
   }
-  for (size_t i = 0; i < COUNT_OF(COMPANIONS); i++) {
-    if (strcmp(COMPANIONS[i].name, name) == 0) {
-      error_set("%s needs the library %s (Debian's %s): %s", COMPANIONS[i].feature, COMPANIONS[i].module,
-                COMPANIONS[i].package, access(path, F_OK) == 0 ? dlerror() : "install it, and build moonshade again");
+  for (size_t i = 0; i < COUNT_OF(PLUGINS); i++) {
+    if (strcmp(PLUGINS[i].name, name) == 0) {
+      error_set("%s needs the library %s (Debian's %s): %s", PLUGINS[i].feature, PLUGINS[i].module, PLUGINS[i].package,
+                access(path, F_OK) == 0 ? dlerror() : "install it, and build moonshade again");
       return NULL;
     }
   }
-  error_set("moonshade has no companion library named %s", name);
+  error_set("moonshade has no plug-in named %s", name);
   return NULL;
 }
 
-const char *ms_companion_load(const char *name) {
+const char *ms_plugin_load(const char *name) {
   return load(name) ? path : NULL;
 }
 
-any_function companion_function(const char *name, const char *function) {
+any_function plugin_function(const char *name, const char *function) {
   void *library = load(name);
   void *found = library ? dlsym(library, function) : NULL;
   if (library && !found) {
