@@ -11,6 +11,8 @@ local tailCalls = {}
 
 local load = load
 
+local MINUS = ("-"):byte()
+
 local MAX_FRAMES = 32
 
 -- A stack this deep is not given more frames, whatever has been raised.
@@ -58,7 +60,8 @@ end
 local function mapLiterals(code, replace)
   local pieces, from, at = {}, 1, code:find("[\"'[-]")
   while at do
-    local last = literalEnd(code, at)
+    -- Most are minus signs, in a script that is mostly numbers.
+    local last = (code:byte(at) ~= MINUS or code:byte(at + 1) == MINUS) and literalEnd(code, at)
     if last then
       pieces[#pieces + 1] = code:sub(from, at - 1)
       pieces[#pieces + 1] = replace(code:sub(at, last), code:sub(at, at) == "-")

@@ -7,7 +7,7 @@ local C = require("moonshade.native").C
 ---@class ms.Replaced
 ---@field refusal? string set once one of them has been read
 ---@field private files table<string, file*> by place
----@field private paths table<string|number, string> as outputs, by place and by identity
+---@field package paths table<string|number, string> as outputs, by place and by identity
 ---@field private room integer how many more can be held
 local Replaced = {}
 Replaced.__index = Replaced
@@ -30,7 +30,7 @@ end
 function Replaced:hold(path)
   local place = originals.placeOf(path)
   local handle = place and self.room > 0 and not self.files[place] and io.open(place, "rb")
-  if handle then
+  if place and handle then
     self.files[place], self.room = handle, self.room - 1
     self.paths[place], self.paths[C.ms_file_identity(place)] = path, path
   end

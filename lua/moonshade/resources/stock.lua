@@ -3,6 +3,7 @@
 local Texture = require("moonshade.resources.texture")
 local errors = require("moonshade.base.errors")
 local kinds = require("moonshade.base.kinds")
+local perRun = require("moonshade.base.per_run")
 local texels = require("moonshade.resources.texels")
 local textureTypes = require("moonshade.resources.texture_types")
 
@@ -29,8 +30,6 @@ stock.kind = {
   end,
 }
 
-local made = {}
-
 --- A shared texture of one pixel, which a property reads until it is given another.
 ---@param name string
 ---@param textureType? ms.TextureType 2D by default
@@ -38,14 +37,14 @@ local made = {}
 function stock.texture(name, textureType)
   textureType = textureType == true and textureTypes.cube or textureType or textureTypes.flat
   local key, isCube = name .. textureType.name, textureType == textureTypes.cube
-  if not made[key] then
+  if not perRun[key] then
     local pixel = texels.ofData(PIXELS[name], { width = 1, height = 1, format = "rgba8" }, name)
     local texture = Texture.bare({ _name = name, _colorSpace = "linear", _isShared = true }, isCube)
     texture._textureType = textureType
     Texture.upload(texture, isCube and { pixel, pixel, pixel, pixel, pixel, pixel } or { pixel })
-    made[key] = texture
+    perRun[key] = texture
   end
-  return made[key]
+  return perRun[key]
 end
 
 return stock

@@ -25,8 +25,12 @@ describe("a tail call", function()
       "local é = f do return é() end",
       "local function g() return f() end return g()",
     }) do
-      for _, shape in ipairs({ "local f, t = ...\n%s", "local f, t = ... local function h(...)\n%s\nend\nreturn (h())" }) do
-        assert.same({ file = "scene.lua", line = 2 }, run(shape:format(call), errors.origin, holder), call)
+      for _, shape in ipairs({ "\n%s", " local function h(...)\n%s\nend\nreturn (h())" }) do
+        assert.same(
+          { file = "scene.lua", line = 2 },
+          run("local f, t = ..." .. shape:format(call), errors.origin, holder),
+          call
+        )
       end
     end
   end)

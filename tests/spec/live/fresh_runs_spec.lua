@@ -12,27 +12,32 @@ describe("each run of a script", function()
       return { output = require("moonshade.nodes").vec4(1), update = update }]]
     )
     local exported = folder:moonshade("render", "scene.lua", "-o", "%d.png", "--frames", "3", "--size", "2x2").stdout
-    local lines = ':pause\nmath.randomseed(7) print("from here")\n:reload\n:step\nio.open("broken", "w"):close() and nil\n'
-      .. ":reload\n:step\n"
+    local lines = ':pause\nmath.randomseed(7) print("from here")\n:reload\n:step\n'
+      .. 'local _ = io.open("broken", "w"):close()\n:reload\n:step\n'
     local result = folder:run({ "sh", "-c", 'printf %s "$1" | "$0" repl scene.lua --size 2x2', shell.launcher, lines })
     folder:remove()
     assert.matches("^%d+\n%d+\n%d+\n$", exported)
     assert.matches("broken", result.stderr)
-    assert.equal(exported, (result.stdout:match("from here\n(.*)"):gsub("nil\n", "")))
+    assert.equal(exported, result.stdout:match("from here\n(.*)"))
   end)
 
   it("loses every edit that the last one made to what is shared", function()
     local stderr = run(function(live)
       live.flat("#ff0000")
       live.shows("255 0 0")
+      local phong = "ms.Effect{ name = 'builtin-phong', userData = 1,"
+        .. " techniques = { { passes = { { extends = 'builtin-basic' } } } } }"
+      local white = 'ms.Material{ effect = ms.Effect{ properties = { mask = { type = "texture", value = "white" } },'
+        .. " techniques = { { passes = { { nodes = function() return {} end } } } } } }.mask"
       for edit, probe in pairs({
         ["ms.studioEnvironment().filter = 'nearest'"] = "ms.studioEnvironment().filter",
         ["ms.studioEnvironment().width = 2"] = "ms.studioEnvironment().width",
         ["ms.studioEnvironment().data[0] = 9"] = "ms.studioEnvironment().data[0]",
         ["ms.Sprite{}.geometry:scale(2, 2, 2)"] = "ms.Sprite{}.geometry.position[1]",
+        [white .. ".colorSpace = 'srgb'"] = white .. ".colorSpace",
         ["ms.programs.capacity = 3"] = "ms.programs.capacity",
         ["ms.Effect.remove('builtin-toon')"] = "ms.Effect.get('builtin-toon')",
-        ["ms.Effect{ name = 'builtin-phong', userData = 1, techniques = { { passes = { { extends = 'builtin-basic' } } } } }"] = "ms.Effect.get('builtin-phong').userData",
+        [phong] = "ms.Effect.get('builtin-phong').userData",
         ["table.insert(ms.args, 'x')"] = "#ms.args",
         ["ms.own = 1"] = "rawget(ms, 'own')",
         ["N.sin = N.cos"] = "N.sin == N.cos",
@@ -90,9 +95,9 @@ end)
 describe("the loop", function()
   it("recovers when its working directory is deleted, or moved away, and made again", function()
     run(function(live)
-      local shell = io.popen("pwd")
-      local here = shell:read("*l")
-      shell:close()
+      local pipe = io.popen("pwd")
+      local here = pipe:read("*l")
+      pipe:close()
       live.flat("#ff0000")
       live.shows("255 0 0")
       for green, removal in ipairs({ "rm -r '%s'", "mv '%s' ../moved" }) do

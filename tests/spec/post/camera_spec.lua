@@ -5,7 +5,8 @@ ms.renderer.outputColorSpace = "linear"
 local camera = ms.PerspectiveCamera{ position = { 10, 20, 30 }, near = 5, far = 200, fov = 90 }
 local scene = ms.Scene{}
 local place = N.vec4(N.cameraPosition / 255, 1)
-local aspect = N.vec4(N.vec3(N.cameraNear, N.cameraFar, (N.cameraProjectionMatrixInverse * N.vec4(1, 0, 0, 0)).x) / 255, 1)
+local across = (N.cameraProjectionMatrixInverse * N.vec4(1, 0, 0, 0)).x
+local aspect = N.vec4(N.vec3(N.cameraNear, N.cameraFar, across) / 255, 1)
 ]]
 
 describe("camera nodes outside a scene", function()
