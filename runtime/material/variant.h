@@ -54,8 +54,9 @@ struct ms_variant {
   bool reads_pass_plainly, draws_singly;
   uint64_t visit;          // the last list that used it
   double uniforms_version; // the sum of its uniforms' versions, as of that list
-  uint64_t view_members;   // a bit for each member of the view block that its program reads, once a shadow has asked
-  bool knows_view_members;
+  // What its program reads, once a shadow has asked.
+  bool knows_its_reads, reads_instance_colors;
+  uint64_t view_members; // a bit for each member of the view block
 };
 
 // False, with a message, if there is no memory for it.

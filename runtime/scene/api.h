@@ -90,6 +90,9 @@ const float *ms_rows_read(const ms_rows *rows);
 // An instance is a matrix. A member of a batch is a matrix, a colour and its own index.
 enum { MS_INSTANCE_ROWS = 3, MS_MEMBER_ROWS = 5 };
 
+// The word of a header that links to its instances' colours.
+enum { MS_HEADER_COLORS = 1 };
+
 // The rows whose address the object's shaders are given.
 void ms_object_set_header(ms_object *object, ms_rows *header);
 // Draws the object `count` times, with a matrix each unless `matrices` is NULL.

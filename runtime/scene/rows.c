@@ -67,11 +67,13 @@ void ms_rows_link(ms_rows *rows, uint32_t word, ms_rows *target) {
   ms_rows_set_integer(rows, word, target ? (int32_t)target->address : 0);
 }
 
-uint64_t rows_signature(const ms_rows *rows) {
+uint64_t rows_signature(const ms_rows *rows, uint32_t ignored_word) {
   uint64_t hash = hash_mix(rows->serial, rows->version);
   for (size_t i = 0; i < rows->links.count; i++) {
     const ms_rows *target = rows->links.items[i].target;
-    hash = target ? hash_mix(hash_mix(hash, target->serial), target->version) : hash;
+    if (target && rows->links.items[i].word != ignored_word) {
+      hash = hash_mix(hash_mix(hash, target->serial), target->version);
+    }
   }
   return hash;
 }

@@ -21,8 +21,8 @@ struct ms_rows {
 
 extern gpu_table object_table;
 
-// Changes whenever they do, or the rows that they link to.
-uint64_t rows_signature(const ms_rows *rows);
+// Changes whenever they do, or the rows that they link to from any word but one, which may be UINT32_MAX.
+uint64_t rows_signature(const ms_rows *rows, uint32_t ignored_word);
 
 // Writes the three rows of an affine matrix.
 void rows_set_matrix(ms_rows *rows, uint32_t row, const double matrix[12]);

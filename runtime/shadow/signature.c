@@ -31,27 +31,34 @@ static uint64_t hash_clipping_groups(int32_t address, uint64_t hash) {
   return hash;
 }
 
-uint64_t signature_of_object(const draw_item *item) {
+// What it has beyond a transform.
+static uint64_t hash_detail(const draw_item *item, bool with_colors, uint64_t hash) {
   const object_detail *detail = item->object->detail;
-  uint64_t hash = hash_bytes(object_space(item->object), sizeof(double[12]),
-                             (uint64_t)item->repetitions << 8U | item->object->flags);
   if (detail && detail->is_batch) {
-    hash = hash_bytes(object_row(item->data), (size_t)MS_MEMBER_ROWS * ROW_SIZE, hash);
-  } else if (detail && detail->header) {
-    hash = hash_mix(hash, rows_signature(detail->header));
+    return hash_bytes(object_row(item->data), (size_t)(with_colors ? MS_MEMBER_ROWS : MS_INSTANCE_ROWS) * ROW_SIZE,
+                      hash);
   }
+  uint32_t ignored = with_colors ? UINT32_MAX : MS_HEADER_COLORS;
+  return detail && detail->header ? hash_mix(hash, rows_signature(detail->header, ignored)) : hash;
+}
+
+uint64_t signature_of_object(const draw_item *item) {
+  uint64_t seed = (uint64_t)item->repetitions << 8U | item->object->flags;
+  uint64_t hash = hash_detail(item, false, hash_bytes(object_space(item->object), sizeof(double[12]), seed));
   return hash_clipping_groups((int32_t)item->clipping, hash);
 }
 
-static uint64_t members_read_by(const caster_looks *self, ms_variant *variant) {
-  const ms_program_info *program = &variant->program->info;
-  for (size_t i = 0; !variant->knows_view_members && i < self->members.count; i++) {
-    const char *spelling = self->members.items[i].spelling;
-    bool is_read = strstr(program->vertex, spelling) || strstr(program->fragment, spelling);
-    variant->view_members |= (uint64_t)is_read << i;
+// The source is what is left once the compiler has dropped all that a depth does not need.
+static bool mentions(const ms_variant *variant, const char *word) {
+  return strstr(variant->program->info.vertex, word) || strstr(variant->program->info.fragment, word);
+}
+
+static void find_reads(const caster_looks *self, ms_variant *variant) {
+  for (size_t i = 0; i < self->members.count; i++) {
+    variant->view_members |= (uint64_t)mentions(variant, self->members.items[i].spelling) << i;
   }
-  variant->knows_view_members = true;
-  return variant->view_members;
+  variant->reads_instance_colors = mentions(variant, "instanceColor");
+  variant->knows_its_reads = true;
 }
 
 static uint64_t look_of_group(const caster_looks *self, const draw_group *group, const ms_view *view) {
@@ -61,7 +68,11 @@ static uint64_t look_of_group(const caster_looks *self, const draw_group *group,
   uint64_t hash = hash_bytes(shape, sizeof shape, kind->setup);
   hash = binding_hash_textures(group->binding, group->pass, hash);
   hash = binding_hash_plain(group->binding, group->pass, view->uniforms->view, hash);
-  for (uint64_t read = members_read_by(self, group->binding->variant); read; read &= read - 1) {
+  ms_variant *variant = group->binding->variant;
+  if (!variant->knows_its_reads) {
+    find_reads(self, variant);
+  }
+  for (uint64_t read = variant->view_members; read; read &= read - 1) {
     const ms_view_member *member = &self->members.items[__builtin_ctzll(read)];
     hash = hash_bytes((const char *)view->uniforms + member->offset, member->size, hash);
   }
@@ -105,9 +116,10 @@ bool looks_update(caster_looks *self, const ms_draw_list *survey, const ms_view 
 }
 
 uint64_t looks_of(const caster_looks *self, const ms_draw_list *survey, const draw_item *item) {
+  const ms_variant *variant = survey->groups.items[item->group].binding->variant;
   uint64_t look = self->by_group.items[item->group];
-  bool has_values = self->by_values.count > 0 && survey->groups.items[item->group].binding->variant->row_count > 0;
-  return has_values ? hash_mix(look, map_get_number(&self->by_values, item->values)) : look;
+  look = variant->reads_instance_colors ? hash_detail(item, true, look) : look;
+  return variant->row_count > 0 ? hash_mix(look, map_get_number(&self->by_values, item->values)) : look;
 }
 
 void looks_free(caster_looks *self) {

@@ -10,7 +10,7 @@ local objectData = {}
 --- The words of a header. All are integers, and most are addresses, apart from the two floats of the centre.
 objectData.HEADER = {
   instances = 0,
-  colors = 1,
+  colors = C.MS_HEADER_COLORS,
   weights = 2,
   bones = 3,
   targets = 4,
