@@ -68,7 +68,7 @@ local function plugin(folder, name)
   links(C_LIBRARIES)
 end
 
-local function isInCompanion(source)
+local function isInPlugin(source)
   return os.isfile(path.getdirectory(source) .. "/plugin.conf")
 end
 
@@ -112,7 +112,7 @@ archive("glad", { GENERATED .. "/glad/src/gl.c" })
 for _, folder in ipairs(os.matchdirs("runtime/*")) do
   local sources = {}
   for _, source in ipairs(os.matchfiles(folder .. "/**.c")) do
-    sources[#sources + 1] = not isInCompanion(source) and source or nil
+    sources[#sources + 1] = not isInPlugin(source) and source or nil
   end
   if folder ~= "runtime/launcher" and #sources > 0 then
     archive(path.getname(folder), sources)
