@@ -1,7 +1,9 @@
 // A directional light's maps. Each covers the casters that can shade the view up to some depth, and where that would
 // be coarse, finer ones take over nearer the camera. Sizes go in steps and corners lie on whole texels, so that edges
 // hold still as the camera moves (Valient, "Stable Rendering of Cascaded Shadow Maps", 2008).
-#include "light/shadow.h"
+#include "light/cascades.h"
+
+#include "light/map.h"
 
 enum {
   STEPS_AN_OCTAVE = 4,

@@ -1,6 +1,6 @@
-// What all shadow maps share: their cameras, and their places in the atlas.
+#include "light/map.h"
+
 #include "core/error.h"
-#include "light/shadow.h"
 
 #include <string.h>
 

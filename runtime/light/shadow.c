@@ -1,7 +1,7 @@
 // Decides which lamps get shadow maps, and places those of spot and point lights.
-#include "light/shadow.h"
-
 #include "core/error.h"
+#include "light/cascades.h"
+#include "light/map.h"
 
 // In radians. One map would stretch a wider cone too thin, so it gets a cube.
 static const double WIDEST_CONE = 1.25;

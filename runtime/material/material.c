@@ -1,9 +1,10 @@
 #include "material/material.h"
 
-#include "material/values.h"
 #include "program/cache.h"
 
 #include <string.h>
+
+gpu_table material_values = {.unit = MS_UNIT_VALUES, .name = "the materials' values"};
 
 // A pass keeps this many bindings however old they are. Past that, those that no recent frame used make way.
 enum { KEPT_BINDINGS = 8, RECENT_FRAMES = 8 };
@@ -144,6 +145,24 @@ void ms_pass_set_sampler(ms_pass *pass, uint32_t index, const ms_sampler *sample
   pass->textures[index].has_sampler = sampler != NULL;
   pass->textures[index].sampler = sampler ? *sampler : (ms_sampler){0};
   pass->textures_version++;
+}
+
+static void sum_up_motion(ms_material *material) {
+  ms_motion_kind most = MS_MOTION_NONE;
+  for (size_t i = 0; i < material->passes.count; i++) {
+    ms_motion_kind kind = material->passes.items[i]->motion.kind;
+    most = kind > most ? kind : most;
+  }
+  material->motion = most;
+}
+
+void ms_pass_set_motion(ms_pass *pass, const ms_motion *motion) {
+  // A list that has culled by the old one must not be kept.
+  if (pass->motion.kind != motion->kind) {
+    material_note_change(pass->material);
+  }
+  pass->motion = *motion;
+  sum_up_motion(pass->material);
 }
 
 void ms_pass_outdate(ms_pass *pass) {

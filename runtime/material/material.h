@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/changes.h"
+#include "gpu/table.h"
 #include "material/variant.h"
 
 // What a pass draws with under one selector.
@@ -48,6 +49,9 @@ struct ms_material {
   bool disposed;
 };
 
+// Each binding has rows in it.
+extern gpu_table material_values;
+
 // Counts the renders that scripts ask for, so that bindings can tell how long they have gone unused.
 extern uint32_t material_frame;
 
@@ -60,6 +64,10 @@ static inline void material_watch(ms_material *material, watcher_set watcher) {
 
 static inline void material_note_change(ms_material *material) {
   changes_note(&content_changes, &material->watchers);
+}
+
+static inline bool binding_misses(const binding *self) {
+  return self->outdated || (self->variant && self->variant->outdated);
 }
 
 // Adds an outdated binding if there is none, which moves the pass's other bindings.

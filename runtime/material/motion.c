@@ -4,24 +4,6 @@
 #include "gpu/texture.h"
 #include "material/values.h"
 
-static void sum_up(ms_material *material) {
-  ms_motion_kind most = MS_MOTION_NONE;
-  for (size_t i = 0; i < material->passes.count; i++) {
-    ms_motion_kind kind = material->passes.items[i]->motion.kind;
-    most = kind > most ? kind : most;
-  }
-  material->motion = most;
-}
-
-void ms_pass_set_motion(ms_pass *pass, const ms_motion *motion) {
-  // A list that has culled by the old one must not be kept.
-  if (pass->motion.kind != motion->kind) {
-    material_note_change(pass->material);
-  }
-  pass->motion = *motion;
-  sum_up(pass->material);
-}
-
 static double mapped_reach(const ms_pass *pass) {
   const ms_motion *motion = &pass->motion;
   const ms_texture *map = pass->textures[motion->map].texture;

@@ -6,8 +6,6 @@
 #include "gpu/texture.h"
 #include "program/cache.h"
 
-gpu_table material_values = {.unit = MS_UNIT_VALUES, .name = "the materials' values"};
-
 static void copy_values(const binding *self, const ms_pass *pass) {
   const ms_variant *variant = self->variant;
   for (size_t i = 0; i < variant->rows.count; i++) {

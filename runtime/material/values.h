@@ -1,13 +1,10 @@
 // Carries a pass's values and textures to the GPU.
 #pragma once
 
-#include "gpu/table.h"
 #include "gpu/warm_up.h"
 #include "material/material.h"
 
 #include <math.h>
-
-extern gpu_table material_values;
 
 static inline table_word value_word(double value, ms_scalar scalar) {
   if (scalar == MS_SCALAR_FLOAT) {
@@ -19,10 +16,6 @@ static inline table_word value_word(double value, ms_scalar scalar) {
 
 static inline double pass_value(const ms_pass *pass, uint32_t at) {
   return (pass->parent && !pass->block.is_set[at] ? pass->parent : pass)->block.values[at];
-}
-
-static inline bool binding_misses(const binding *self) {
-  return self->outdated || (self->variant && self->variant->outdated);
 }
 
 // Copies what changed into the table, and brings `setup` up to date. The variant has been visited.

@@ -5,6 +5,7 @@
 #include "material/values.h"
 #include "render/list.h"
 #include "scene/detail.h"
+#include "scene/hand_runs.h"
 #include "scene/transform.h"
 
 #include <math.h>

@@ -14,13 +14,16 @@ void detail_free(ms_object *object) {
   if (!detail) {
     return;
   }
-  ms_object_set_skin(object, NULL, NULL, 0, NULL);
+  while (detail->bones.count > 0) {
+    resource_release(detail->bones.items[--detail->bones.count].object);
+  }
   for (size_t i = 0; i < detail->members.count; i++) {
     resource_release(detail->members.items[i]);
   }
   ARRAY_FREE(detail->members);
   ARRAY_FREE(detail->bones);
   hands_free(&detail->hands);
+  resource_release(detail->bone_rows);
   resource_release(detail->header);
   resource_release(detail->clipping);
   resource_release(detail->matrices);

@@ -38,6 +38,8 @@ static inline bool hands_mirror(const object_hands *hands) {
   return (hands->of_instances == HAND_LEFT) != (hands->of_bones == HAND_LEFT);
 }
 
-// Brings the runs up to date, after object_bounds has found the hands. Fails if the table has no room.
-bool hands_find_runs(ms_object *object);
-void hands_free(object_hands *hands);
+static inline void hands_free(object_hands *hands) {
+  resource_release(hands->rows);
+  ARRAY_FREE(hands->in_order);
+  ARRAY_FREE(hands->fewest);
+}

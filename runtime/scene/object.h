@@ -36,6 +36,9 @@ struct ms_object {
   watcher_set watchers;
 };
 
+// Grows whenever world matrices are recomputed or touches are stamped. It wraps, so compare with `is_later`.
+extern uint32_t scene_clock;
+
 // Counts the objects that were ever made. It wraps.
 extern uint32_t object_births;
 

@@ -4,7 +4,6 @@
 
 enum { BLOCK_LENGTH = 16 };
 
-uint32_t scene_clock;
 uint32_t touch_stamps[MS_TOUCH_BLOCKS];
 uint32_t last_touch;
 

@@ -3,9 +3,6 @@
 
 #include "scene/object.h"
 
-// Grows whenever world matrices are recomputed or touches are stamped. It wraps, so compare with `is_later`.
-extern uint32_t scene_clock;
-
 // When each block of objects, and any at all, was last found touched.
 extern uint32_t touch_stamps[MS_TOUCH_BLOCKS];
 extern uint32_t last_touch;

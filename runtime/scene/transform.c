@@ -1,6 +1,5 @@
 #include "scene/transform.h"
 
-#include "scene/touches.h"
 #include "scene/turn.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
--- Each folder may use only those that come before it in its list.
+-- Each folder may use only those that come before it in its list, and no files use each other in a circle.
 
 local dependencies = require("support.dependencies")
 local shell = require("support.shell")
@@ -99,6 +99,32 @@ local function systemCalls(symbols)
   return found
 end
 
+--- A source file and the header of its name count as one.
+local function circlesInC(sources, symbols)
+  local uses, definers = {}, {}
+  local function note(user, used)
+    user = user:match("^[^.]*")
+    uses[user] = uses[user] or {}
+    uses[user][used:match("^[^.]*")] = true
+  end
+  for path, text in pairs(sources) do
+    for _, header in ipairs(includesOf(text)) do
+      note(path, header)
+    end
+  end
+  for path, own in pairs(symbols) do
+    for _, name in ipairs(own.defined) do
+      definers[name] = path
+    end
+  end
+  for path, own in pairs(symbols) do
+    for _, name in ipairs(own.used) do
+      note(path, definers[name] or path)
+    end
+  end
+  return dependencies.circles(uses)
+end
+
 --- The symbols of some C files, which are given as text.
 local function compiled(sources)
   local folder = shell.folder()
@@ -146,6 +172,22 @@ describe("the layers", function()
       { "core/a.c uses gpu/api.h" },
       upwardUses({ ["core/a.c"] = '#include "gpu/api.h"' }, C_LAYERS, includesOf)
     )
+  end)
+
+  it("have no circle of C files, by includes or by symbols", function()
+    assert.same({}, circlesInC(runtime, symbols))
+  end)
+
+  it("are checked by a rule that notices a circle in C", function()
+    local sources = {
+      ["a.c"] = "int b(void);\nint a(void) { return b(); }",
+      ["b.c"] = "extern int c;\nint b(void) { return c; }",
+      ["c.c"] = "int c = 1;",
+    }
+    local objects = compiled(sources)
+    assert.same({}, circlesInC(sources, objects))
+    sources["c.h"] = '#include "a.h"'
+    assert.same({ "a -> b -> c -> a" }, circlesInC(sources, objects))
   end)
 
   it("leave OpenGL to gpu/gl/", function()

@@ -1,4 +1,4 @@
-#include "scene/hands.h"
+#include "scene/hand_runs.h"
 
 #include "scene/detail.h"
 #include "scene/transform.h"
@@ -69,10 +69,4 @@ bool hands_find_runs(ms_object *object) {
   }
   hands->has_current_runs = true;
   return true;
-}
-
-void hands_free(object_hands *hands) {
-  resource_release(hands->rows);
-  ARRAY_FREE(hands->in_order);
-  ARRAY_FREE(hands->fewest);
 }

@@ -1,10 +1,7 @@
-// Placing shadow maps: what they cover, and where they lie in the atlas.
+// What all shadow maps share: their cameras, and their places in the atlas.
 #pragma once
 
 #include "light/set.h"
-
-// Adds the maps of a directional light.
-void cascades_place(ms_light_set *set, lamp *light);
 
 // A frame whose z is given, and whose y is as near to the world's as can be.
 frame map_frame(vector origin, vector z);
