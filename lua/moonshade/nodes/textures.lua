@@ -291,10 +291,11 @@ local function lookupFor(value, expected)
   local found, label = textures.typeOfValue(value), expected.node .. "'s argument 1"
   if not found then
     local hint = class.of(value) and value.isRenderTarget and " (pass its .texture)" or ""
-    return kinds.refuse(label, (expected == FLAT and "a Texture" or expected.noun) .. hint, value)
+    kinds.refuse(label, (expected == FLAT and "a Texture" or expected.noun) .. hint, value)
   elseif found.node ~= expected.node then
     errors.raise("%s must be %s, got %s, which is sampled with N.%s", label, expected.noun, found.noun, found.node)
   end
+  ---@cast found ms.TextureType
   local image = { type = found ~= FLAT and found or nil, isCube = found == CUBE }
   if not node.is(value) then
     image.texture, image.cell = value, textures.newCell(value)

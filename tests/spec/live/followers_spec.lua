@@ -17,6 +17,20 @@ describe("a file's texture that is written into", function()
   end)
 end)
 
+describe("3D and array textures", function()
+  it("are drawn by programs that were linked in the background", function()
+    run(function(live)
+      live.script("return { output = N.vec4(0, 0, 1, 1) }")
+      live.shows("0 0 255")
+      live.script([[
+        local volume = ms.Texture { width = 1, height = 1, depth = 3, format = "r8", data = { 0, 255, 0 } }
+        local layers = ms.Texture { width = 1, height = 1, layers = 1, data = { 0, 255, 0, 255 } }
+        return { output = N.texture3D(volume) + N.texture(layers) }]])
+      live.shows("255 255 0")
+    end)
+  end)
+end)
+
 describe("without running the script again,", function()
   it("nested GLSL includes reload, and an error has its own line and keeps the old program", function()
     local stderr = run(function(live)

@@ -145,18 +145,9 @@ describe("writing into a texture", function()
       end, words)
     end
     near({ 1 / 255 }, texel(texture, 0, 0), 1e-5)
+    local material = ms.BasicMaterial { properties = { mask = { type = "texture" } } }
     raises(function()
-      ms.Material({
-        effect = ms.Effect {
-          properties = { map = { type = "texture" } },
-          techniques = { { passes = { {
-            nodes = function()
-              return {}
-            end,
-          } } } },
-        },
-      }).map
-        :write(RED)
+      material.mask:write(RED)
     end, "belongs to moonshade")
   end)
 end)
