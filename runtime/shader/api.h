@@ -157,12 +157,12 @@ void ms_shader_discard(ms_shader *shader);
 void ms_shader_effect(ms_shader *shader, ms_stage stage, ms_value region);
 void ms_shader_assign(ms_shader *shader, ms_stage stage, ms_value target, ms_value value);
 
-// Between these two, effects and assignments belong to a function for hand-written GLSL to call, and not to main().
-// One may be begun while another is open. `result` may be 0. In a library, the last function of the vertex stage
-// writes the varyings.
+// Between these two, effects and assignments belong to a function, and not to main(). One may be begun while another
+// is open. `result` may be 0. A public one is for hand-written GLSL to call; any other is printed only if a call has
+// it as its declaration. In a library, the last function of the vertex stage is public, and writes the varyings.
 void ms_shader_function_begin(ms_shader *shader);
-void ms_shader_function_end(ms_shader *shader, ms_stage stage, const char *name, const ms_value *parameters, int count,
-                            ms_value result);
+ms_declaration ms_shader_function_end(ms_shader *shader, ms_stage stage, const char *name, const ms_value *parameters,
+                                      int count, ms_value result, bool is_public);
 
 // Equal for shaders that were built alike and print alike, and far cheaper than emitting them.
 uint64_t ms_shader_key(const ms_shader *shader, const ms_emit_options *options);

@@ -40,16 +40,6 @@ static void find_functions(linker *self) {
   }
 }
 
-static bool schedule_stage(linker *self, ms_stage stage) {
-  for (size_t i = 0; i < self->functions[stage].count; i++) {
-    function *each = &self->functions[stage].items[i];
-    if (!schedule_function(&each->schedule, self->lowered, stage, ir_at(&self->lowered->graph, each->node)->slot)) {
-      return false;
-    }
-  }
-  return true;
-}
-
 static bool is_used(const linker *self, ms_stage stage, ir_id id) {
   for (size_t i = 0; i < self->functions[stage].count; i++) {
     const schedule *each = &self->functions[stage].items[i].schedule;
@@ -58,6 +48,19 @@ static bool is_used(const linker *self, ms_stage stage, ir_id id) {
     }
   }
   return false;
+}
+
+// Callers come after what they call. A function that nothing needs keeps an empty schedule.
+static bool schedule_stage(linker *self, ms_stage stage) {
+  for (size_t i = self->functions[stage].count; i-- > 0;) {
+    function *each = &self->functions[stage].items[i];
+    const ir_node *node = ir_at(&self->lowered->graph, each->node);
+    bool is_needed = !each->node || node->form || is_used(self, stage, each->node);
+    if (is_needed && !schedule_function(&each->schedule, self->lowered, stage, node->slot)) {
+      return false;
+    }
+  }
+  return true;
 }
 
 // Makes the vertex stage's last function write each varying that the fragment stage reads.
@@ -152,7 +155,9 @@ static void emit_code(const linker *self, printer *out) {
     if (!each->node && self->options->short_sines) {
       emit_short_sines(out);
     }
-    emit_function(out, each->node);
+    if (each->schedule.count) {
+      emit_function(out, each->node);
+    }
   }
 }
 

@@ -61,7 +61,7 @@ enum {
 
 typedef struct ir_node {
   uint8_t kind, type, flags, stage;
-  uint16_t form; // a resource's ms_resource_kind
+  uint16_t form; // a resource's ms_resource_kind, or whether a function is public
   uint16_t slot; // a resource's; or the number of the function that it is or belongs to, which is 0 for main()
   int32_t count; // of operands
   int32_t detail;

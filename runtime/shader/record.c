@@ -238,16 +238,17 @@ void ms_shader_function_begin(ms_shader *shader) {
   ARRAY_PUSH(shader->open_functions, ++shader->function_count);
 }
 
-void ms_shader_function_end(ms_shader *shader, ms_stage stage, const char *name, const ms_value *parameters, int count,
-                            ms_value result) {
+ms_declaration ms_shader_function_end(ms_shader *shader, ms_stage stage, const char *name, const ms_value *parameters,
+                                      int count, ms_value result, bool is_public) {
   if (result) {
     ir_append(&shader->recorded, root(shader, IR_RETURN, stage, 1), &result);
   }
   ir_node node = root(shader, IR_FUNCTION, stage, count);
   node.type = ir_type(&shader->recorded, result);
   node.detail = ir_intern(&shader->recorded, name);
-  ir_append(&shader->recorded, node, parameters);
+  node.form = is_public;
   shader->open_functions.count--;
+  return ir_append(&shader->recorded, node, parameters);
 }
 
 uint64_t ms_shader_key(const ms_shader *shader, const ms_emit_options *options) {

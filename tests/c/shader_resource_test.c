@@ -86,16 +86,34 @@ static void a_library_has_functions_that_share_their_resources(void **state) {
   ms_shader_function_begin(shader);
   write_color(0, "color", typed(MS_TYPE_VEC4, tinted, "+", ms_shader_varying(shader, given, false, "clip")));
   ms_shader_function_begin(shader);
-  ms_shader_function_end(shader, MS_STAGE_FRAGMENT, "ms_tinted", &given, 1, tinted);
-  ms_shader_function_end(shader, MS_STAGE_FRAGMENT, "ms_write", &given, 1, 0);
+  ms_shader_function_end(shader, MS_STAGE_FRAGMENT, "ms_tinted", &given, 1, tinted, true);
+  ms_shader_function_end(shader, MS_STAGE_FRAGMENT, "ms_write", &given, 1, 0, true);
   ms_shader_function_begin(shader);
-  ms_shader_function_end(shader, MS_STAGE_VERTEX, "ms_send", &given, 1, 0);
+  ms_shader_function_end(shader, MS_STAGE_VERTEX, "ms_send", &given, 1, 0, true);
   assert_string_equal(source(MS_STAGE_VERTEX),
                       "\nout vec4 ms_v_clip;\n\nvoid ms_send(vec4 given) {\n  ms_v_clip = given;\n}\n");
   assert_int_equal(occurrences(source(MS_STAGE_FRAGMENT), "uniform"), 1);
   assert_has(MS_STAGE_FRAGMENT,
              "vec4 ms_tinted(vec4 given) {\n  vec4 given_2 = given * ms_u_view.tint;\n  return given_2;\n}");
   assert_has(MS_STAGE_FRAGMENT, "  ms_out_color = given_3 + ms_v_clip;\n}");
+}
+
+static ms_value call_private(const char *name, ms_value body, ms_value argument) {
+  ms_value x = ms_shader_symbol(shader, MS_TYPE_FLOAT, "x", 0);
+  ms_shader_function_begin(shader);
+  ms_declaration callee = ms_shader_function_end(shader, MS_STAGE_FRAGMENT, name, &x, 1, body, false);
+  return ms_shader_call(shader, MS_TYPE_FLOAT, name, &argument, 1, false, callee);
+}
+
+static void a_private_function_is_printed_only_if_it_is_called(void **state) {
+  (void)state;
+  begin(true);
+  ms_value x = ms_shader_symbol(shader, MS_TYPE_FLOAT, "x", 0);
+  call_private("ms_dead", call_private("ms_deader", x, x), number(1));
+  output("float", call_private("ms_outer", call_private("ms_inner", op(x, "*", x), x), number(2)));
+  assert_has(MS_STAGE_FRAGMENT, "float ms_inner(float x) {\n  return x * x;\n}\n\nfloat ms_outer(float x) {");
+  assert_int_equal(occurrences(source(MS_STAGE_FRAGMENT), "ms_dead"), 0);
+  assert_body("o = ms_outer(2.0);");
 }
 
 int main(void) {
@@ -105,6 +123,7 @@ int main(void) {
       shader_test(tables_are_images_only_on_request_and_only_for_pixels),
       shader_test(short_sines_are_declared_for_the_types_in_use),
       shader_test(a_library_has_functions_that_share_their_resources),
+      shader_test(a_private_function_is_printed_only_if_it_is_called),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

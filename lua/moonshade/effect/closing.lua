@@ -13,7 +13,7 @@ closing.SPARED = {}
 --- The fog's alpha is its density, if it is exponential.
 ---@param subject ms.Subject
 ---@param color ms.Node vec4
----@param depth? ms.Node in front of the camera; the pixel's by default
+---@param depth? ms.Node|number in front of the camera; the pixel's by default
 ---@return ms.Node
 function closing.fogged(subject, color, depth)
   if not subject.view.fog or subject.options.fog == false then

@@ -301,21 +301,23 @@ function Builder:assign(stage, target, node)
   C.ms_shader_assign(self.shader, STAGES[stage], self:lowerIn(stage, target), value)
 end
 
---- A function that is emitted from nodes, for hand-written GLSL to call.
+--- A function that is emitted from nodes.
 ---@class ms.EmittedFunction
 ---@field name string
 ---@field parameters? ms.Node[] from pipeline.parameter
+---@field isPrivate? boolean only nodes call it, and no hand-written GLSL
 ---@field body fun(builder: ms.Builder): ms.Node? may assign outputs and discard, and gives the result if there is one
 
 --- Adds it to a stage, unless it is there already.
 ---@param stage "vertex"|"fragment"
 ---@param emitted ms.EmittedFunction
+---@return integer declaration
 function Builder:addFunction(stage, emitted)
   local key, outer, parameters = stage .. " " .. emitted.name, self.stage, {}
   if self.shared[key] then
-    return
+    return self.shared[key]
   end
-  self.shared[key], self.stage = true, stage
+  self.stage = stage
   C.ms_shader_function_begin(self.shader)
   local result = emitted.body(self)
   local value = result and self:lower(result) or 0
@@ -323,8 +325,10 @@ function Builder:addFunction(stage, emitted)
     parameters[i] = self:lower(parameter)
   end
   local list = #parameters > 0 and ffi.new("ms_value[?]", #parameters, parameters) or nil
-  C.ms_shader_function_end(self.shader, STAGES[stage], emitted.name, list, #parameters, value)
+  self.shared[key] =
+    C.ms_shader_function_end(self.shader, STAGES[stage], emitted.name, list, #parameters, value, not emitted.isPrivate)
   self.stage = outer
+  return self.shared[key]
 end
 
 --- Has the renderer run a stage before each frame that draws this program.

@@ -16,12 +16,6 @@ local function floats(value, label)
   return values.withBase(operand, "float"), own.size
 end
 
---- Calls a GLSL function that wraps one with an `out` parameter. In the text, $ is the arguments' type.
-local function callWrapper(resultType, text, arguments)
-  text = text:gsub("%$", arguments[1].type)
-  return primitives.call(resultType, { name = text:match("([%w_]+)%("), declaration = { text = text } }, arguments)
-end
-
 registry.define("modf", {
   doc = "modf(x): two nodes: the fraction and the whole part, each with the sign of x.",
   example = "(N.modf(N.uv() * 4))",
@@ -34,11 +28,12 @@ registry.define("frexp", {
   doc = "frexp(x): two nodes: a fraction of size 0.5 to below 1, and the int power of 2 that makes it x.",
   example = "(N.frexp(N.uv()))",
 }, function(value)
-  local x, size = floats(value, "frexp's argument")
-  local ints = types.vector("int", size)
-  local fraction = ("$ ms_fraction($ x) { %s power; return frexp(x, power); }"):format(ints)
-  local exponent = ("%s ms_exponent($ x) { %s power; frexp(x, power); return power; }"):format(ints, ints)
-  return callWrapper(x.type, fraction, { x }), callWrapper(ints, exponent, { x })
+  local x = floats(value, "frexp's argument")
+  -- IEEE 754's exponent is 8 bits from bit 23, and is 126 from a half up to one. At 0, so is the number.
+  local bits = N.floatBitsToInt(x)
+  local biased = bits:shiftRight(23):bitAnd(255)
+  local exponent = (biased - 126) * N.min(biased, 1)
+  return N.intBitsToFloat(bits - exponent * 2 ^ 23), exponent
 end)
 
 registry.define("ldexp", {
@@ -73,9 +68,20 @@ defineWide("usubBorrow", "uint", "the difference's low 32 bits, and its borrow."
   return a - b, values.withBase(N.lessThan(a, b), "uint")
 end)
 
-for name, base in pairs({ umulExtended = "uint", imulExtended = "int" }) do
-  local text = ("$ ms_productHigh($ a, $ b) { $ high, low; %s(a, b, high, low); return high; }"):format(name)
-  defineWide(name, base, "the product's high and low 32 bits.", function(a, b)
-    return callWrapper(a.type, text, { a, b }), a * b
-  end)
+--- Long multiplication of uints, in digits of 16 bits.
+local function productHigh(a, b)
+  local aLow, aHigh, bLow, bHigh = a:bitAnd(0xFFFF), a:shiftRight(16), b:bitAnd(0xFFFF), b:shiftRight(16)
+  local first = aHigh * bLow + (aLow * bLow):shiftRight(16)
+  local second = aLow * bHigh + first:bitAnd(0xFFFF)
+  return aHigh * bHigh + first:shiftRight(16) + second:shiftRight(16)
 end
+
+defineWide("umulExtended", "uint", "the product's high and low 32 bits.", function(a, b)
+  return productHigh(a, b), a * b
+end)
+
+-- As a uint, a negative factor is too large by 2 ^ 32, which adds the other factor to the high bits.
+defineWide("imulExtended", "int", "the product's high and low 32 bits.", function(a, b)
+  local high = values.withBase(productHigh(values.withBase(a, "uint"), values.withBase(b, "uint")), "int")
+  return high - a:shiftRight(31):bitAnd(b) - b:shiftRight(31):bitAnd(a), a * b
+end)

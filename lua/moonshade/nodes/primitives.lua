@@ -7,7 +7,7 @@ local C = require("moonshade.native").C
 
 local primitives = {}
 
---- Functions written in GLSL, printed only in the stages that use it.
+--- An author's functions in GLSL, printed only in the stages that use it.
 ---@class ms.Declaration
 ---@field text string
 ---@field needs? ms.Declaration[]
@@ -72,14 +72,22 @@ local function lowerCall(builder, self)
   if callee.takesDerivatives then
     builder:requireFragment(self, callee.name)
   end
-  local declaration = builder:declare(callee.declaration)
+  local declaration = callee.emitted and builder:addFunction(builder.stage, callee.emitted)
+    or builder:declare(callee.declaration)
   local arguments, count = lowerInputs(builder, self)
   local derivatives = callee.takesDerivatives or false
   return C.ms_shader_call(builder.shader, types.id(self.type), callee.name, arguments, count, derivatives, declaration)
 end
 
+--- One of GLSL's own functions, unless it has a declaration or is emitted.
+---@class ms.Callee
+---@field name string
+---@field declaration? ms.Declaration
+---@field emitted? ms.EmittedFunction
+---@field takesDerivatives? boolean
+
 ---@param type string
----@param callee { name: string, declaration?: ms.Declaration, takesDerivatives?: boolean }
+---@param callee ms.Callee
 ---@param arguments ms.Node[]
 ---@return ms.Node
 function primitives.call(type, callee, arguments)
