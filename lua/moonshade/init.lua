@@ -1,7 +1,7 @@
 -- moonshade: `local ms = require "moonshade"`. Each name loads its module when it is first used.
 
+local Effect = require("moonshade.effect.effect")
 local errors = require("moonshade.base.errors")
-local links = require("moonshade.base.links")
 local spelling = require("moonshade.base.spelling")
 
 --- By name: the module, and the member of it unless it is the module itself.
@@ -49,6 +49,8 @@ local EXPORTS = {
   FogExp2 = { "scene.fog", "newExp2" },
   PerspectiveCamera = { "scene.camera", "newPerspective" },
   OrthographicCamera = { "scene.camera", "newOrthographic" },
+  ArrayCamera = { "scene.array_camera" },
+  CubeCamera = { "render.cube_camera" },
   AmbientLight = { "scene.lights", "newAmbient" },
   HemisphereLight = { "scene.lights", "newHemisphere" },
   DirectionalLight = { "scene.lights", "newDirectional" },
@@ -67,30 +69,23 @@ local EXPORTS = {
 }
 
 -- stylua: ignore
-local MATERIALS = {
-  "Basic", "Lambert", "Gouraud", "Phong", "Toon", "Matcap", "Normal", "Depth", "Standard", "Physical", "Sprite", "Line",
-  "Points",
-}
-
--- stylua: ignore
 local SHAPES = {
   "Box", "Sphere", "Plane", "Circle", "Ring", "Cylinder", "Cone", "Torus", "TorusKnot", "Icosahedron", "Capsule",
 }
 
-links.transmission = "moonshade.render.transmission"
-links.precompile = "moonshade.render.precompile"
-links.environmentMaps = "moonshade.render.environment_maps"
+function Effect.precompiler(effect, geometry)
+  require("moonshade.render.precompile")(effect, geometry)
+end
 
-for _, name in ipairs(MATERIALS) do
+for _, name in ipairs(require("moonshade.materials.catalogue")) do
   EXPORTS[name .. "Material"] = { "materials." .. name:lower() }
-  links.builtinEffects["builtin-" .. name:lower()] = "moonshade.materials." .. name:lower()
 end
 
 for _, name in ipairs(SHAPES) do
   EXPORTS[name .. "Geometry"] = { "resources.shape_geometry", "constructor", name }
 end
 
-local ms = {}
+local ms = require("moonshade.base.public").ms
 
 --- Monotonic seconds.
 ---@return number

@@ -13,13 +13,17 @@ registry.defer({
   "moonshade.nodes.glsl_function",
   "moonshade.nodes.lighting_contexts",
   "moonshade.render.stages",
-  "moonshade.render.pmrem",
+  "moonshade.nodes.pmrem",
+  "moonshade.effect.outputs",
+  "moonshade.nodes.backdrop",
+  "moonshade.render.reflector",
+  "moonshade.render.stereo",
   "moonshade.post",
   "moonshade.nodes.derived",
 })
 
 ---@type table<string, any>
-local N = {}
+local N = require("moonshade.base.public").N
 
 return setmetatable(N, {
   __index = function(_, name)

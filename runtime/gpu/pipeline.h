@@ -18,7 +18,7 @@ bool gpu_pipeline_use(const gpu_pipeline *pipeline);
 typedef struct gpu_target_formats {
   bool has[MS_MAX_COLOR_ATTACHMENTS + 1]; // depth comes last
   uint8_t formats[MS_MAX_COLOR_ATTACHMENTS + 1];
-  uint8_t samples;
+  uint8_t samples, unblended;
   bool encodes_srgb;
 } gpu_target_formats;
 
@@ -38,5 +38,5 @@ typedef struct gpu_pipeline_key {
   uint8_t attribute_sizes[MS_VERTEX_LOCATION_COUNT];
   uint8_t texture_count;
   bool one_record;
-  uint8_t padding[2];
+  uint8_t padding;
 } gpu_pipeline_key;

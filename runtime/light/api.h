@@ -41,17 +41,6 @@ ms_light_settings *ms_light_get_settings(ms_light *light);
 // `target` may be NULL.
 void ms_light_set_target(ms_light *light, ms_object *target);
 
-typedef struct ms_light_view {
-  ms_object *root, *camera;
-  const double *projection;
-  const int32_t *viewport; // x, y, width and height
-  uint32_t layers;
-} ms_light_view;
-
-typedef struct ms_depth_range {
-  double near, far;
-} ms_depth_range;
-
 typedef struct ms_light_findings {
   uint32_t caster_count, map_count;
   int32_t atlas_width, atlas_height; // that the maps need
@@ -63,13 +52,12 @@ typedef struct ms_light_set ms_light_set;
 
 ms_light_set *ms_light_set_new(void);
 const ms_light_findings *ms_light_set_findings(const ms_light_set *set);
-bool ms_light_set_gather(ms_light_set *set, const ms_light_view *view);
+bool ms_light_set_gather(ms_light_set *set, ms_object *root, const ms_viewpoint *viewpoint);
 // Of the visible directional, point and spot lights on any layer, in turn; 0 after the last.
 int32_t ms_light_set_serial(const ms_light_set *set, uint32_t index);
 // `points_cast` says that some casters have a size on the screen, which their bounds leave out.
 bool ms_light_set_place_shadows(ms_light_set *set, bool points_cast, int32_t max_atlas_size);
-// Sets a camera up to draw one of the maps. Returns false if nothing casts into it.
-bool ms_light_set_aim(const ms_light_set *set, uint32_t index, ms_object *camera, double *projection, int32_t *viewport,
-                      ms_depth_range *range);
+// Sets a viewpoint up to draw one of the maps, but for its layers. Returns false if nothing casts into it.
+bool ms_light_set_aim(const ms_light_set *set, uint32_t index, ms_viewpoint *viewpoint);
 // Fills the one table of lights, which the next set replaces.
 bool ms_light_set_send(ms_light_set *set, int32_t atlas_width, int32_t atlas_height);

@@ -48,15 +48,14 @@ int32_t ms_light_set_serial(const ms_light_set *set, uint32_t index) {
   return index < set->serials.count ? set->serials.items[index] : 0;
 }
 
-static view_lens lens_of(const ms_light_view *view) {
-  const double *world = ms_object_world(view->camera);
+static view_lens lens_of(const ms_viewpoint *view) {
+  const double *world = view->world;
   const double *matrix = view->projection;
   bool is_flat = matrix[11] == 0;
   double near = is_flat ? (matrix[14] + 1) / matrix[10] : matrix[14] / (matrix[10] - 1);
   double far = is_flat ? (matrix[14] - 1) / matrix[10] : fabs(matrix[14] / (matrix[10] + 1));
   return (view_lens){
-      .frame = {vector_unit(vector_column(world, 0)), vector_unit(vector_column(world, 1)),
-                vector_unit(vector_column(world, 2)), vector_column(world, 3)},
+      .frame = {vector_column(world, 0), vector_column(world, 1), vector_column(world, 2), vector_column(world, 3)},
       .is_orthographic = is_flat,
       .scale = {matrix[0], matrix[5]},
       .offset = {is_flat ? matrix[12] : -matrix[8], is_flat ? matrix[13] : -matrix[9]},
@@ -139,13 +138,13 @@ static void add_light(ms_light_set *set, const ms_light *light) {
   }
 }
 
-bool ms_light_set_gather(ms_light_set *set, const ms_light_view *view) {
-  set->outline = outline_of(view->root, false);
-  if (set->root != view->root || set->version != set->outline->version) {
-    list_visible(set, view->root);
+bool ms_light_set_gather(ms_light_set *set, ms_object *root, const ms_viewpoint *viewpoint) {
+  set->outline = outline_of(root, false);
+  if (set->root != root || set->version != set->outline->version) {
+    list_visible(set, root);
   }
-  set->view = lens_of(view);
-  set->layers = view->layers;
+  set->view = lens_of(viewpoint);
+  set->layers = viewpoint->layers;
   set->header = (light_header){0};
   set->lamps.count = set->maps.count = set->findings.map_count = 0;
   set->findings.culprit = UINT32_MAX;
@@ -155,7 +154,7 @@ bool ms_light_set_gather(ms_light_set *set, const ms_light_view *view) {
   }
   for (size_t i = 0; i < set->lights.count; i++) {
     const ms_light *light = set->lights.items[i];
-    if (light->object->layers & view->layers && light->settings.intensity != 0) {
+    if (light->object->layers & viewpoint->layers && light->settings.intensity != 0) {
       add_light(set, light);
     }
   }

@@ -15,35 +15,24 @@ double map_guard(const ms_shadow_settings *shadow) {
   return shadow->map_size / (shadow->map_size - 2 * texels);
 }
 
-// A map's frame has a level x axis, so it is a turn about the world's y after one about its own x.
-static void write_quaternion(const frame *space, double quaternion[4]) {
-  double yaw = atan2(-space->x.z, space->x.x) / 2;
-  double pitch = atan2(-space->z.y, space->y.y) / 2;
-  quaternion[0] = cos(yaw) * sin(pitch);
-  quaternion[1] = sin(yaw) * cos(pitch);
-  quaternion[2] = -sin(yaw) * sin(pitch);
-  quaternion[3] = cos(yaw) * cos(pitch);
-}
-
 void map_add(ms_light_set *set, lamp *light, shadow_map map) {
   map.viewport[2] = map.viewport[3] = map.range.far > map.range.near ? light->light->settings.shadow.map_size : 0;
   ARRAY_PUSH(set->maps, map);
   light->map_count++;
 }
 
-bool ms_light_set_aim(const ms_light_set *set, uint32_t index, ms_object *camera, double *projection, int32_t *viewport,
-                      ms_depth_range *range) {
+bool ms_light_set_aim(const ms_light_set *set, uint32_t index, ms_viewpoint *viewpoint) {
   const shadow_map *map = &set->maps.items[index];
-  ms_transform *transform = ms_object_transform(camera);
-  transform->position[0] = map->frame.origin.x;
-  transform->position[1] = map->frame.origin.y;
-  transform->position[2] = map->frame.origin.z;
-  write_quaternion(&map->frame, transform->quaternion);
-  transform->orientation = MS_ORIENTATION_QUATERNION;
-  transform->changed = true;
-  memcpy(projection, map->projection, sizeof map->projection);
-  memcpy(viewport, map->viewport, sizeof map->viewport);
-  *range = map->range;
+  const vector columns[4] = {map->frame.x, map->frame.y, map->frame.z, map->frame.origin};
+  for (int i = 0; i < 4; i++) {
+    viewpoint->world[i] = columns[i].x;
+    viewpoint->world[4 + i] = columns[i].y;
+    viewpoint->world[8 + i] = columns[i].z;
+  }
+  memcpy(viewpoint->projection, map->projection, sizeof map->projection);
+  memcpy(viewpoint->viewport, map->viewport, sizeof map->viewport);
+  viewpoint->near = map->range.near;
+  viewpoint->far = map->range.far;
   return map->viewport[2] > 0;
 }
 

@@ -23,7 +23,9 @@ typedef struct lamp {
 typedef struct shadow_map {
   frame frame;
   double projection[16];
-  ms_depth_range range;
+  struct {
+    double near, far;
+  } range;
   double texel;        // its width in the world; under perspective, at a distance of 1
   bool ends_at_far;    // what lies beyond the far plane is lit
   int32_t viewport[4]; // in the atlas; it has no size if nothing casts into it

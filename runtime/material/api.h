@@ -23,6 +23,8 @@ enum { MS_VALUE_PLANES = 0 };
 typedef struct ms_uniform ms_uniform;
 
 ms_uniform *ms_uniform_new(uint32_t size);
+// A texture that may differ from draw to draw at no cost. It has no transform, and is set only while it is drawn with.
+ms_uniform *ms_uniform_new_slot(void);
 ms_block *ms_uniform_block(ms_uniform *uniform);
 void ms_uniform_set_texture(ms_uniform *uniform, ms_texture *texture);
 
@@ -31,9 +33,9 @@ typedef enum ms_scalar { MS_SCALAR_FLOAT, MS_SCALAR_INT } ms_scalar;
 // One program, with where its values and textures come from. Passes that were built alike share it.
 typedef struct ms_variant ms_variant;
 
-// `row_count` rows of the table of values are set aside for each pass that uses it. A variant that `has_stages`
-// samples textures that must be drawn first, and is reported by its id.
-ms_variant *ms_variant_new(ms_program *program, uint32_t id, uint32_t row_count, bool has_stages);
+// `row_count` rows of the table of values are set aside for each pass that uses it. A variant that `has_needs`
+// needs something of the renderer, and is reported by its id.
+ms_variant *ms_variant_new(ms_program *program, uint32_t id, uint32_t row_count, bool has_needs);
 // Copies `count` values to consecutive words of one row, from the uniform or, if that is NULL, from the pass.
 void ms_variant_add_values(ms_variant *variant, ms_uniform *uniform, uint32_t offset, uint32_t count, ms_scalar scalar,
                            uint32_t word);

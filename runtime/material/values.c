@@ -40,6 +40,10 @@ static pass_texture resolve_texture(const texture_source *source, const ms_pass 
   return found;
 }
 
+static bool is_slot(const texture_source *source) {
+  return source->uniform && source->uniform->is_slot;
+}
+
 static void copy_transform(const ms_texture *texture, size_t word) {
   for (size_t i = 0; i < 6; i++) {
     gpu_table_set(&material_values, word + i / 3 * 4 + i % 3,
@@ -57,8 +61,8 @@ static void refresh_setup(binding *self, const ms_pass *pass) {
   }
   for (size_t i = 0; i < variant->textures.count; i++) {
     const texture_source *source = &variant->textures.items[i];
-    pass_texture found = resolve_texture(source, pass);
-    uintptr_t identity = (uintptr_t)found.texture + source->as_data;
+    pass_texture found = is_slot(source) ? (pass_texture){0} : resolve_texture(source, pass);
+    uintptr_t identity = (found.texture ? (uintptr_t)found.texture : (uintptr_t)source->uniform) + source->as_data;
     self->setup = hash_bytes(&found.sampler, sizeof found.sampler, hash_bytes(&identity, sizeof identity, self->setup));
     if (found.texture && source->transform_word >= 0) {
       copy_transform(found.texture, (size_t)self->address * 4 + (size_t)source->transform_word);
@@ -96,12 +100,22 @@ uint64_t binding_hash_textures(const binding *self, const ms_pass *pass, uint64_
 
 bool binding_has_its_textures(const binding *self, const ms_pass *pass) {
   for (size_t i = 0; i < self->variant->textures.count; i++) {
-    const ms_texture *texture = resolve_texture(&self->variant->textures.items[i], pass).texture;
-    if (!texture || !texture->image) {
+    const texture_source *source = &self->variant->textures.items[i];
+    const ms_texture *texture = resolve_texture(source, pass).texture;
+    if (!is_slot(source) && (!texture || !texture->image)) {
       return false;
     }
   }
   return true;
+}
+
+bool binding_samples(const binding *self, const ms_pass *pass, const ms_texture *texture) {
+  for (size_t i = 0; i < self->variant->textures.count; i++) {
+    if (resolve_texture(&self->variant->textures.items[i], pass).texture == texture) {
+      return true;
+    }
+  }
+  return false;
 }
 
 void binding_describe_textures(const binding *self, const ms_pass *pass, gpu_pipeline_key *key) {

@@ -27,3 +27,4 @@ bool binding_has_its_textures(const binding *self, const ms_pass *pass);
 void binding_describe_textures(const binding *self, const ms_pass *pass, gpu_pipeline_key *key);
 // Fails if a texture is disposed, or is one that `target` is being drawn into.
 bool binding_bind_textures(const binding *self, const ms_pass *pass);
+bool binding_samples(const binding *self, const ms_pass *pass, const ms_texture *texture);

@@ -38,6 +38,14 @@ ms_uniform *ms_uniform_new(uint32_t size) {
   return uniform;
 }
 
+ms_uniform *ms_uniform_new_slot(void) {
+  ms_uniform *slot = ms_uniform_new(0);
+  if (slot) {
+    slot->is_slot = true;
+  }
+  return slot;
+}
+
 ms_block *ms_uniform_block(ms_uniform *uniform) {
   return &uniform->block;
 }
@@ -45,7 +53,7 @@ ms_block *ms_uniform_block(ms_uniform *uniform) {
 void ms_uniform_set_texture(ms_uniform *uniform, ms_texture *texture) {
   if (uniform->texture != texture) {
     RESOURCE_ASSIGN(uniform->texture, texture);
-    gpu_texture_epoch++;
+    gpu_texture_epoch += !uniform->is_slot;
   }
 }
 
@@ -69,12 +77,12 @@ static void destroy_variant(void *self) {
   free(variant);
 }
 
-ms_variant *ms_variant_new(ms_program *program, uint32_t id, uint32_t row_count, bool has_stages) {
+ms_variant *ms_variant_new(ms_program *program, uint32_t id, uint32_t row_count, bool has_needs) {
   ms_variant *variant = resource_new("variant", sizeof *variant, destroy_variant);
   variant->program = resource_retain(program);
   variant->id = id;
   variant->row_count = row_count;
-  variant->has_stages = has_stages;
+  variant->has_needs = has_needs;
   return variant;
 }
 

@@ -9,6 +9,7 @@ struct ms_uniform {
   resource resource;
   ms_block block;
   ms_texture *texture;
+  bool is_slot;
 };
 
 typedef struct value_source {
@@ -50,7 +51,7 @@ struct ms_variant {
   ARRAY(plain_source) plain;
   ARRAY(block_source) blocks;
   uint32_t id, row_count;
-  bool has_stages, is_described, outdated;
+  bool has_needs, is_described, outdated;
   bool reads_pass_plainly, draws_singly;
   uint64_t visit;          // the last list that used it
   double uniforms_version; // the sum of its uniforms' versions, as of that list

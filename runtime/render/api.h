@@ -13,23 +13,17 @@ typedef struct ms_camera_uniforms {
 } ms_camera_uniforms;
 
 typedef struct ms_view {
-  ms_object *root, *camera;
-  double projection[16];
+  ms_object *root;
+  const ms_viewpoint *viewpoint;
   ms_material *override_material; // may be NULL
   uint32_t selector;              // the `view` of each ms_selector
-  uint32_t layers;
   uint8_t required_flags; // ms_object_flag
   bool finds_everything;  // hidden and culled objects too: for compiling, not for drawing
-  bool is_hurried;        // a binding that waits is left to its stand-in, and is no miss
+  bool is_async;        // a binding that waits is left to its stand-in, and is no miss
   bool notes_draws;       // so that a later, hurried view knows which programs are ready
   bool camera_relative;   // world matrices are sent less the camera's position, which keeps their precision
-
-  ms_target *target;
-  int32_t viewport[4]; // x, y, width and height, from the bottom-left
-  float clear_color[4];
-  bool clears_color, clears_depth;
-  bool resolves; // nothing more will be drawn before the target's textures are read
-  bool counts;   // towards ms_frame_counts
+  bool counts;            // as a scene's objects, in ms_frame_counts
+  const ms_texture *left_out; // what samples this is not drawn; may be NULL
 
   ms_camera_uniforms *uniforms; // the view block; its start is filled here, and the rest by Lua
   uint32_t uniforms_size;
@@ -50,7 +44,7 @@ typedef struct ms_miss {
 typedef struct ms_findings {
   const ms_miss *misses;
   uint32_t miss_count;
-  uint32_t variant_count; // of those with stages, or of all if the view finds everything
+  uint32_t variant_count; // of those with needs, or of all if the view finds everything
   uint32_t waiting_count; // of bindings
   bool has_gaps;          // something that the last picture may have shown has nothing to draw with yet
   bool blends;            // something visible mixes with what is behind it
@@ -59,7 +53,8 @@ typedef struct ms_findings {
 } ms_findings;
 
 typedef struct ms_frame_counts {
-  double draw_calls, triangles, program_switches, material_bytes;
+  double draw_calls, triangles, program_switches; // of the views that count
+  double material_bytes, all_draw_calls, all_triangles;
 } ms_frame_counts;
 
 typedef struct ms_draw_list ms_draw_list;
@@ -73,10 +68,12 @@ const ms_findings *ms_draw_list_findings(const ms_draw_list *list);
 // The id of one of the variants that the findings count. Reading a pointer to them from Lua would allocate.
 uint32_t ms_draw_list_variant(const ms_draw_list *list, uint32_t index);
 bool ms_draw_list_prepare(ms_draw_list *list, const ms_view *view);
+// Whether anything that it found samples the texture.
+bool ms_draw_list_samples(const ms_draw_list *list, const ms_texture *texture);
 uint32_t ms_draw_list_waiting_variant(const ms_draw_list *list, uint32_t index);
-// Has the waiting bindings' programs made ready for the view's target. If some are, it returns true, and the list
+// Has the waiting bindings' programs made ready for the target. If some are, it returns true, and the list
 // must be prepared again.
-bool ms_draw_list_warm_up(ms_draw_list *list, const ms_view *view);
+bool ms_draw_list_warm_up(ms_draw_list *list, const ms_target *target);
 // A list may be drawn in phases, so that glass can sample a copy of what was drawn before it.
 typedef enum ms_phase {
   MS_PHASE_OPAQUE = 1,
@@ -85,7 +82,7 @@ typedef enum ms_phase {
   MS_PHASE_ALL = 7,
 } ms_phase;
 
-// After a preparation that had no misses, with no pass bound and no object changed since.
+// Into the open render pass, after a preparation that had no misses, with no pass bound and no object changed since.
 bool ms_draw_list_submit(ms_draw_list *list, const ms_view *view, ms_phase phases);
 
 // For when Lua's state is closing. At exit, whatever nobody owns any more and yet is alive is listed by type, and fails

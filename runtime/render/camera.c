@@ -3,18 +3,33 @@
 #include <cglm/cglm.h>
 #include <string.h>
 
-// The camera's axes, with any scale taken out.
 static void orientation_of(const double world[12], mat4 orientation) {
   glm_mat4_identity(orientation);
   for (int axis = 0; axis < 3; axis++) {
     for (int row = 0; row < 3; row++) {
       orientation[axis][row] = (float)world[row * 4 + axis];
     }
-    glm_vec3_normalize(orientation[axis]);
   }
-  // A mirror above the camera would turn every face inside out.
-  if (glm_mat4_det(orientation) < 0) {
-    glm_vec3_negate(orientation[0]);
+}
+
+// Lengyel, "Oblique View Frustum Depth Projection and Clipping", 2005. The far plane then passes through the corner of
+// the view that is farthest from the new near one.
+static void turn_near_plane(const ms_viewpoint *viewpoint, mat4 projection) {
+  const double *given = viewpoint->clip_plane;
+  vec4 plane;
+  for (int axis = 0; axis < 4; axis++) {
+    const double *column = viewpoint->world + axis;
+    plane[axis] = (float)(given[0] * column[0] + given[1] * column[4] + given[2] * column[8] + (axis == 3) * given[3]);
+  }
+  mat4 inverse;
+  glm_mat4_inv(projection, inverse);
+  vec4 in_clip_space;
+  for (int axis = 0; axis < 4; axis++) {
+    in_clip_space[axis] = glm_vec4_dot(inverse[axis], plane);
+  }
+  float farthest = fabsf(in_clip_space[0]) + fabsf(in_clip_space[1]) + in_clip_space[2] + in_clip_space[3];
+  for (int column = 0; column < 4 && farthest > 0; column++) {
+    projection[column][2] = 2 * plane[column] / farthest - projection[column][3];
   }
 }
 
@@ -30,7 +45,7 @@ static void extract_planes(mat4 clip_from_eye, frustum *result) {
 }
 
 void camera_prepare(const ms_view *view, frustum *result) {
-  const double *world = ms_object_world(view->camera);
+  const double *world = view->viewpoint->world;
   mat4 camera;
   mat4 inverse;
   mat4 projection;
@@ -38,7 +53,10 @@ void camera_prepare(const ms_view *view, frustum *result) {
   orientation_of(world, camera);
   glm_mat4_inv(camera, inverse);
   for (int i = 0; i < 16; i++) {
-    projection[i / 4][i % 4] = (float)view->projection[i];
+    projection[i / 4][i % 4] = (float)view->viewpoint->projection[i];
+  }
+  if (view->viewpoint->is_clipped) {
+    turn_near_plane(view->viewpoint, projection);
   }
 
   *result = (frustum){.eye = {world[3], world[7], world[11]}};

@@ -36,7 +36,7 @@ static void visit_variant(const collector *self, ms_variant *variant) {
     return;
   }
   variant_visit(variant, list->visit);
-  if (variant->has_stages || self->view->finds_everything) {
+  if (variant->has_needs || self->view->finds_everything) {
     ARRAY_PUSH(list->variants, variant->id);
   }
 }
@@ -57,7 +57,7 @@ static void visit_binding(const collector *self, binding *found, const ms_pass *
   ms_draw_list *list = self->list;
   found->visit = list->visit;
   found->frame = material_frame;
-  if (binding_misses(found) || (found->is_waiting && !self->view->is_hurried)) {
+  if (binding_misses(found) || (found->is_waiting && !self->view->is_async)) {
     ARRAY_PUSH(list->misses, (ms_miss){found->selector, self->item.object->id, pass->material->id, pass_index, false});
   } else if (found->is_waiting) {
     visit_waiting(self, found, pass);
@@ -382,7 +382,7 @@ INLINE bool add_entry(collector *self, const outline_entry *entry) {
   if (object->detail && object->detail->clipping) {
     ms_rows_set_integer(object->detail->clipping, 3, entry->clipping ? (int32_t)entry->clipping->address : -1);
   }
-  bool is_on_a_layer = object->layers & view->layers || view->finds_everything;
+  bool is_on_a_layer = object->layers & view->viewpoint->layers || view->finds_everything;
   if (object->part_count == 0 || !is_on_a_layer || (object->flags & view->required_flags) != view->required_flags) {
     return true;
   }

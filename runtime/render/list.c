@@ -1,5 +1,7 @@
 #include "render/list.h"
 
+#include "material/values.h"
+
 static void destroy(void *self) {
   ms_draw_list *list = self;
   ARRAY_FREE(list->items);
@@ -28,4 +30,13 @@ const ms_findings *ms_draw_list_findings(const ms_draw_list *list) {
 
 uint32_t ms_draw_list_variant(const ms_draw_list *list, uint32_t index) {
   return list->variants.items[index];
+}
+
+bool ms_draw_list_samples(const ms_draw_list *list, const ms_texture *texture) {
+  for (size_t i = 0; i < list->groups.count; i++) {
+    if (binding_samples(list->groups.items[i].binding, list->groups.items[i].pass, texture)) {
+      return true;
+    }
+  }
+  return false;
 }

@@ -123,4 +123,4 @@ bool records_has_few_outdated(const ms_draw_list *list);
 
 // Fills the order.
 void list_sort(ms_draw_list *list);
-void list_note_draw(const draw_group *group, const ms_target *target);
+void list_note_draw(const draw_group *group);

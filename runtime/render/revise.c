@@ -15,7 +15,7 @@ static list_basis basis_of(const ms_draw_list *list, const ms_view *view) {
   basis.structure_version = list->outline->version;
   basis.content_version = outline_content_version(list->outline);
   basis.selector = view->selector;
-  basis.layers = view->layers;
+  basis.layers = view->viewpoint->layers;
   basis.required_flags = view->required_flags;
   basis.finds_everything = view->finds_everything;
   basis.camera_relative = view->camera_relative;

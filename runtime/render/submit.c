@@ -38,9 +38,12 @@ static double triangles_in(const gpu_command *first, size_t count, ms_primitive 
 
 static bool draw_commands(const draw_group *group, const ms_view *view, const gpu_command *first, size_t count) {
   ms_primitive primitive = group->binding->state.primitive;
+  double triangles = triangles_in(first, count, primitive);
+  frame_counts.all_draw_calls++;
+  frame_counts.all_triangles += triangles;
   if (view->counts) {
     frame_counts.draw_calls++;
-    frame_counts.triangles += triangles_in(first, count, primitive);
+    frame_counts.triangles += triangles;
   }
   return gpu_draw(&group->kind.geometry->arena->input, primitive, first, count, group->kind.flags & DRAW_REPEATED);
 }
@@ -62,11 +65,14 @@ static bool draw_singly(const ms_draw_list *list, const ms_view *view, const gpu
 
 static bool draw_run(const ms_draw_list *list, const ms_view *view, const gpu_command *first, size_t count) {
   const draw_group *group = group_of(list, first);
+  if (view->left_out && binding_samples(group->binding, group->pass, view->left_out)) {
+    return true;
+  }
   if (!binding_bind_textures(group->binding, group->pass)) {
     return false;
   }
   if (view->notes_draws) {
-    list_note_draw(group, view->target);
+    list_note_draw(group);
   }
   gpu_pipeline pipeline = {group->binding->variant->program->on_gpu, &group->binding->state, group->kind.side,
                            group->kind.flags & DRAW_MIRRORED};
@@ -106,14 +112,5 @@ static bool draw_items(ms_draw_list *list, const ms_view *view, ms_phase phases)
 bool ms_draw_list_submit(ms_draw_list *list, const ms_view *view, ms_phase phases) {
   list->last_submitted = object_births;
   GPU_TAKE_TURN;
-  ms_render_pass pass = {.target = view->target,
-                         .clears_color = view->clears_color && phases & MS_PHASE_OPAQUE,
-                         .clears_depth = view->clears_depth && phases & MS_PHASE_OPAQUE,
-                         .resolves = view->resolves};
-  memcpy(pass.viewport, view->viewport, sizeof pass.viewport);
-  memcpy(pass.clear_color, view->clear_color, sizeof pass.clear_color);
-  ms_render_pass_begin(&pass);
-  bool is_drawn = list->items.count == 0 || draw_items(list, view, phases);
-  ms_render_pass_end();
-  return is_drawn;
+  return list->items.count == 0 || draw_items(list, view, phases);
 }

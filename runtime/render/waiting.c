@@ -15,8 +15,8 @@ static gpu_pipeline_key key_of(const draw_group *group, const ms_target *target)
   return key;
 }
 
-void list_note_draw(const draw_group *group, const ms_target *target) {
-  gpu_pipeline_key key = key_of(group, target);
+void list_note_draw(const draw_group *group) {
+  gpu_pipeline_key key = key_of(group, gpu_render_pass_target());
   program_note_draw(group->binding->variant->program, &key);
 }
 
@@ -24,7 +24,7 @@ uint32_t ms_draw_list_waiting_variant(const ms_draw_list *list, uint32_t index) 
   return list->waiting.items[index].binding->variant->id;
 }
 
-bool ms_draw_list_warm_up(ms_draw_list *list, const ms_view *view) {
+bool ms_draw_list_warm_up(ms_draw_list *list, const ms_target *target) {
   bool any_is_ready = false;
   for (size_t i = 0; i < list->waiting.count; i++) {
     const draw_group *group = &list->waiting.items[i];
@@ -32,7 +32,7 @@ bool ms_draw_list_warm_up(ms_draw_list *list, const ms_view *view) {
     if (!variant->is_described) {
       continue;
     }
-    gpu_pipeline_key key = key_of(group, view->target);
+    gpu_pipeline_key key = key_of(group, target);
     if (program_warm_up(variant->program, &key)) {
       pass_end_waiting((ms_pass *)group->pass, (binding *)group->binding);
       any_is_ready = true;

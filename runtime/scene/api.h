@@ -117,3 +117,20 @@ const double *ms_object_pose(ms_object *object);
 // Makes the object clip all below it, or with NULL stops that. The draw list writes the address of the next such
 // object above it to the row's last word, or -1.
 void ms_object_set_clipping(ms_object *object, ms_rows *row);
+
+// Where a view is seen from, and what part of its target it covers.
+typedef struct ms_viewpoint {
+  double world[12];      // three rows, with no scale
+  double projection[16]; // column by column
+  double near, far;
+  int32_t viewport[4]; // x, y, width and height, from the bottom-left
+  uint32_t layers;
+  bool is_clipped;      // the near plane is turned to lie in `clip_plane`
+  double clip_plane[4]; // in the world; the side that its normal points to is kept
+} ms_viewpoint;
+
+// Puts it where the camera is.
+void ms_viewpoint_place(ms_viewpoint *viewpoint, ms_object *camera);
+// Makes it the image of another in the mirror's xy plane, with left and right exchanged, but for its viewport.
+// Returns whether the other sees the mirror's front, which +z points out of.
+bool ms_viewpoint_reflect(ms_viewpoint *viewpoint, const ms_viewpoint *seen_from, ms_object *mirror);

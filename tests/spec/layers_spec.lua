@@ -9,7 +9,7 @@ local C_LAYERS = "os/thread.h os/thread.c core os platform gpu asset "
 
 -- native.lua raises through base/errors.lua, which therefore comes before the rest of base/, with what it uses.
 local LUA_LAYERS = "base/strings.lua base/tail_calls.lua base/errors.lua native.lua "
-  .. "base resources nodes effect materials scene render post loaders "
+  .. "base resources graph nodes effect materials scene render post loaders "
   .. "live export cli"
   .. " nodes.lua init.lua"
 

@@ -95,7 +95,7 @@ end
 ---@param sink ms.Sink
 local function drawAll(file, export, sink)
   local source = require("moonshade.live.sources").open(file)
-  local settings = require("moonshade.render.settings")
+  local settings = require("moonshade.render.renderer")._frame.settings
   settings.transparent = export.transparent or false
   settings.dropsAlpha = not export.destination.format.hasAlpha
   settings.keepsLight = export.destination.format.keepsLight or false

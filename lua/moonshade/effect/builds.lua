@@ -18,7 +18,7 @@ local builds = {}
 ---@class ms.Compiled
 ---@field program ms.Program
 ---@field rowCount integer what each pass needs in the table of values
----@field stages table[]
+---@field needs ms.Need[] as a list and as a set
 ---@field states table those that replace the pass's
 ---@field contexts table<ms.Node, true>
 ---@field listings table<ms.Listing, string> the GLSL that went into it, with the code that each had
@@ -32,7 +32,7 @@ local builds = {}
 ---@field explain? fun(log: string): string while it is not known to have linked
 ---@field problem? string why it cannot be drawn with
 ---@field strays? boolean whether its graphs may put a vertex anywhere
----@field selection ms.Selection which keeps the view alive
+---@field selection table[] keeps the mode, the layout and the traits alive
 
 --- How one kind of source, graphs or GLSL, becomes a program.
 ---@class ms.Compiler
@@ -49,7 +49,7 @@ local builds = {}
 ---@field survey? { strays: boolean } shared with the structures that are like it
 
 --- All else that selects a program.
----@alias ms.Selection { view: table, layout: ms.VertexLayout, traits: table }
+---@alias ms.Selection { mode: table, layout: ms.VertexLayout, traits: table, scene?: ms.Object }
 
 --- The draw list reports variants by id.
 ---@type table<integer, ms.Build>
@@ -108,7 +108,7 @@ local function parametersOf(pass, structure, selection)
   local template = pass._template
   local parameters = { effect = template.effect.name, technique = template.technique.index, pass = template.index }
   parameters.attributes = selection.layout.label
-  for _, source in ipairs({ selection.view, selection.traits, structure.options, structure.uses, structure.defines }) do
+  for _, source in ipairs({ selection.mode, selection.traits, structure.options, structure.uses, structure.defines }) do
     for name, value in pairs(source) do
       if value and name ~= "id" and name ~= "channels" then
         local isReference = type(value) == "table" or type(value) == "function"
@@ -126,7 +126,7 @@ local DEPTH_UNIT = 2 ^ -22
 --- The polygon offset, where the shader writes the depth and so has to add it.
 ---@return number[]?
 local function depthOffsetOf(pass, selection)
-  if selection.view.logarithmicDepth then
+  if selection.mode.logarithmicDepth then
     local factor, units = states.polygonOffset(pass._states)
     local isPolygon = (pass._states.primitive or selection.traits.primitive or "triangles"):find("^triangle")
     return isPolygon and (factor ~= 0 or units ~= 0) and { factor, units * DEPTH_UNIT } or nil
@@ -146,7 +146,8 @@ local function subjectOf(pass, structure, selection)
     slots = {},
     depthOffset = depthOffsetOf(pass, selection),
     traits = selection.traits,
-    view = selection.view,
+    mode = selection.mode,
+    scene = selection.scene,
   }
 end
 
@@ -178,8 +179,9 @@ local function build(pass, structure, selection, inBackground)
   request.inBackground = inBackground or false
   local made = pass._template.compiler.compile(subject, pass._template, structure, request) --[[@as ms.Build]]
   lastId = lastId + 1
-  made.label, made.parameters, made.selection, made.strays = subject.label, parameters, selection, subject.strays
-  made.variant = native.own(C.ms_variant_new(made.program.handle, lastId, made.rowCount, #made.stages > 0))
+  made.label, made.parameters, made.strays = subject.label, parameters, subject.strays
+  made.selection = { selection.mode, selection.layout, selection.traits }
+  made.variant = native.own(C.ms_variant_new(made.program.handle, lastId, made.rowCount, #made.needs > 0))
   builds.byId[lastId], made.explain = made, made.program.explain
   for used in pairs(made.contexts) do
     watch.add(used, made)
@@ -198,7 +200,7 @@ end
 ---@return ms.Build
 function builds.find(pass, selection, inBackground)
   local structure = structureOf(pass)
-  local sharedKey = ("%s|%d|%d|%d"):format(structure.key, selection.view.id, selection.layout.id, selection.traits.id)
+  local sharedKey = ("%s|%d|%d|%d"):format(structure.key, selection.mode.id, selection.layout.id, selection.traits.id)
   local offset = depthOffsetOf(pass, selection)
   sharedKey = offset and sharedKey .. "|" .. table.concat(offset, ",") or sharedKey
   local privateKey = sharedKey .. "|" .. pass._material._id
@@ -230,9 +232,9 @@ end
 ---@param pass ms.Pass
 ---@param selector ffi.cdata*
 ---@param selection ms.Selection what the selector's numbers stand for
----@param isHurried boolean the pass draws as it did until the program is ready
----@param inBackground boolean a new program is linked there; unless hurried, the pass then misses once more
-function builds.bind(pass, selector, selection, isHurried, inBackground)
+---@param isAsync boolean the pass draws as it did until the program is ready
+---@param inBackground boolean a new program is linked there; unless it is asynchronous, the pass then misses once more
+function builds.bind(pass, selector, selection, isAsync, inBackground)
   local structure, switch = structureOf(pass), pass._template.switch
   builds.bindCount = builds.bindCount + 1
   if switch and not structure.defines[switch] then
@@ -246,9 +248,9 @@ function builds.bind(pass, selector, selection, isHurried, inBackground)
     errors.raiseAt(pass._material._origin, "%s was changed by a callback while it was being built", found.label)
   end
   local values = setmetatable(tables.copy(found.states), { __index = pass._states })
-  local state = states.describe(values, selection.traits.primitive, selection.view.keepsAlpha)
+  local state = states.describe(values, selection.traits.primitive, selection.mode.keepsAlpha)
   local isDrawn = pass._states.visible and not found.states.isSkipped
-  local waits = isHurried or found.describe ~= nil or found.problem ~= nil
+  local waits = isAsync or found.describe ~= nil or found.problem ~= nil
   native.check(C.ms_pass_bind(pass._handle, selector, isDrawn and found.variant or nil, state, waits))
   motion.send(pass, structure, found.strays)
   local held = { [found] = true }
@@ -264,7 +266,7 @@ local ANY_ATTRIBUTE = {
   end,
 }
 
-local NEUTRAL = { view = {}, traits = {}, layout = { attributes = setmetatable({}, ANY_ATTRIBUTE) } }
+local NEUTRAL = { mode = {}, traits = {}, layout = { attributes = setmetatable({}, ANY_ATTRIBUTE) } }
 
 local surveys = setmetatable({}, { __mode = "v" })
 

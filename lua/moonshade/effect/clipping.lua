@@ -31,7 +31,7 @@ end)
 
 --- Any one plane of a union cuts, but the planes of all the intersections must agree.
 local clip = N.Fn(function(subject)
-  local options, isShadow = subject.options, subject.view.depthOnly
+  local options, isShadow = subject.options, subject.mode.depthOnly
   local union, intersection = N.float(0):toVar("nearestCut"), N.float(-1e30):toVar("farthestCut")
   local function include(address, isIntersection)
     local range = distances(address)
@@ -39,7 +39,7 @@ local clip = N.Fn(function(subject)
     intersection:assign(N.select(isIntersection, N.max(intersection, range.y), intersection))
   end
 
-  if subject.view.clips then
+  if subject.mode.clips then
     include(view.clippingPlanes, false)
   end
   if options.clippingPlanes and (options.clipShadows or not isShadow) then

@@ -1,14 +1,12 @@
 -- The last steps of a pixel, which graphs and authors' GLSL share: fog, premultiplying, depth and outputs.
 
 local N = require("moonshade.nodes.core")
+local outputs = require("moonshade.effect.outputs")
 local pipeline = require("moonshade.nodes.pipeline")
 local screenInputs = require("moonshade.nodes.screen_inputs")
 local view = require("moonshade.nodes.view_block").nodes
 
 local closing = {}
-
---- A stage that does nothing but tell the renderer that a visible material is spared tone mapping.
-closing.SPARED = {}
 
 --- The fog's alpha is its density, if it is exponential.
 ---@param subject ms.Subject
@@ -16,7 +14,7 @@ closing.SPARED = {}
 ---@param depth? ms.Node|number in front of the camera; the pixel's by default
 ---@return ms.Node
 function closing.fogged(subject, color, depth)
-  if not subject.view.fog or subject.options.fog == false then
+  if not subject.mode.fog or subject.options.fog == false then
     return color
   end
   depth = depth or -N.positionView.z
@@ -43,26 +41,29 @@ function closing.logarithmicDepth(subject)
   return N.select(view.isOrthographic:greaterThan(0), screenInputs.fragmentCoordinate.z, logarithmic)
 end
 
-local COLOR, NORMAL, TONE_MASK =
-  pipeline.output(0, "fragColor"), pipeline.output(1, "fragNormal"), pipeline.output(2, "fragSpared")
+local COLOR = pipeline.output(0, "fragColor")
 
---- Writes every output that the drawing has.
+--- Writes every output that the mode has.
 ---@param builder ms.Builder
 ---@param color ms.Node vec4
+---@param unlit ms.Node the colour before any light
 ---@param isDisplayed? ms.Node bool: whether this pixel is spared tone mapping, though its material is not
-function closing.writeOutputs(builder, color, isDisplayed)
+function closing.writeOutputs(builder, color, unlit, isDisplayed)
   local subject = builder.subject
-  local spared = subject.options.toneMapped == false and 1 or isDisplayed and N.float(isDisplayed)
-  builder:assign("fragment", COLOR, color)
-  if subject.view.writesNormals then
-    builder:assign("fragment", NORMAL, N.vec4(N.normalView, color.a))
-  end
-  if subject.view.writesToneMask then
-    local share = spared and subject.options.premultiplies and color.a * spared or spared or 0
-    builder:assign("fragment", TONE_MASK, N.vec4(share, 0, 0, color.a))
-  end
+  local spared = subject.options.toneMapped == false and N.float(1) or isDisplayed and N.float(isDisplayed)
   if spared then
-    builder:addStage(closing.SPARED)
+    builder:need(outputs.SPARED)
+  end
+  local list = outputs.of(subject)
+  if not list then
+    builder:assign("fragment", COLOR, color)
+    return
+  end
+  builder:define(N.output, color)
+  builder:define(N.diffuseColor, unlit)
+  builder:define(outputs.spared, spared or N.float(0))
+  for i, output in ipairs(list) do
+    builder:assign("fragment", i == 1 and COLOR or pipeline.output(i - 1, "out_" .. output.name), output.node)
   end
 end
 

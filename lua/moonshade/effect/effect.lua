@@ -4,7 +4,6 @@ local class = require("moonshade.base.class")
 local errors = require("moonshade.base.errors")
 local kinds = require("moonshade.base.kinds")
 local layout = require("moonshade.effect.layout")
-local links = require("moonshade.base.links")
 local materialFields = require("moonshade.effect.material_fields")
 local spelling = require("moonshade.base.spelling")
 local states = require("moonshade.effect.states")
@@ -120,7 +119,7 @@ local DEFINITION = kinds.record({
 
 Effect.definitionKind, Effect.stageKind = DEFINITION, STAGE
 
-local registered, deferred = {}, links.builtinEffects
+local registered, deferred = {}, {}
 
 Effect.registered = registered
 
@@ -147,12 +146,23 @@ local Class = class.define("Effect", {
   methods = {
     --- Builds every combination of its defines ahead, for meshes like those with this geometry.
     precompile = function(self, geometry)
-      require(links.precompile)(self, geometry)
+      Effect.precompiler(self, geometry)
     end,
   },
 })
 
 Effect.kind = kinds.instance(Class)
+
+--- What `precompile` calls. Only a renderer can do that, so the public module sets it.
+---@type fun(effect: ms.Effect, geometry: ms.Geometry)
+Effect.precompiler = nil
+
+--- Names the module that registers an effect, to be loaded when that is first asked for.
+---@param name string
+---@param module string
+function Effect.defer(name, module)
+  deferred[name] = module
+end
 
 --- The registered effect of that name, if there is one.
 ---@param name string

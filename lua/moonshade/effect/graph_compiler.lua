@@ -19,7 +19,7 @@ local function edited(texts, subject)
   local given = programs.edit({ vertex = texts.vertex, fragment = texts.fragment }, subject)
   local isChanged = given.vertex ~= texts.vertex or given.fragment ~= texts.fragment
   texts = isChanged and require("moonshade.resources.glsl.zeroing").program(given) or texts
-  return subject.view.tiled and require("moonshade.effect.glsl.library").fitToTile(texts, subject) or texts
+  return subject.mode.tiled and require("moonshade.effect.glsl.library").fitToTile(texts, subject) or texts
 end
 
 ---@return ms.Program

@@ -29,8 +29,9 @@ end
 ---@return ms.Builder
 function lowering.run(subject, work, ...)
   local mounted, used = { material = subject.material }, {}
-  context.merge(subject.view.rendererContext, mounted, used)
-  context.merge(subject.view.passContext, mounted, used)
+  context.merge(subject.mode.rendererContext, mounted, used)
+  context.merge(subject.mode.passContext, mounted, used)
+  context.merge(subject.mode.eyeContext, mounted, used)
   context.merge(subject.options.contextNode, mounted, used)
   local builder = Builder.new(subject, mounted)
   builder.contexts = used
@@ -112,7 +113,7 @@ function lowering.finish(builder, program, connect)
   return {
     program = program,
     rowCount = placed.rowCount,
-    stages = builder.stages,
+    needs = builder.needs,
     states = builder.states,
     contexts = builder.contexts,
     listings = listings,

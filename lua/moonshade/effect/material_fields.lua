@@ -6,6 +6,7 @@ local clipping = require("moonshade.resources.clipping")
 local context = require("moonshade.nodes.context")
 local errors = require("moonshade.base.errors")
 local kinds = require("moonshade.base.kinds")
+local outputs = require("moonshade.effect.outputs")
 local states = require("moonshade.effect.states")
 local tables = require("moonshade.base.tables")
 
@@ -32,6 +33,7 @@ materialFields.options = {
     kind = kinds.optional(context.mountKind),
     doc = "The context that all of its graphs are built under.",
   },
+  mrtNode = { kind = kinds.optional(outputs.kind), doc = "From N.mrt: its own values for some of a pass's outputs." },
   flatShading = { kind = kinds.boolean, default = false, doc = "Each triangle has one normal." },
   vertexColors = { kind = kinds.boolean, default = false, doc = "The geometry's colours multiply its own." },
   fog = { kind = kinds.boolean, default = true, doc = "The scene's fog covers it." },

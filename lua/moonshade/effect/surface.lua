@@ -16,8 +16,6 @@ local view = require("moonshade.nodes.view_block").nodes
 
 local surface = {}
 
-surface.SPARED = closing.SPARED
-
 --- Returns the environments of the slots that define an input, in which it still has its earlier meaning.
 local function defineInputs(builder, slots, model)
   local traits = builder.subject.traits
@@ -71,7 +69,7 @@ local function surfaceColor(builder, slots)
   if slots.alphaTest then
     builder:lower(discardIf(alpha:lessThanEqual(slots.alphaTest)))
   end
-  if builder.subject.view.depthOnly and builder.subject.options.alphaToCoverage then
+  if builder.subject.mode.depthOnly and builder.subject.options.alphaToCoverage then
     builder:lower(discardIf(alpha:lessThan(0.5))) -- a shadow map has one sample
   end
   if builder.subject.options.alphaHash then
@@ -80,6 +78,7 @@ local function surfaceColor(builder, slots)
   return N.vec4(color.rgb * attributes.instanceColor, builder.subject.options.isOpaque and 1 or alpha)
 end
 
+--- Also returns the colour before any light.
 local function finalColor(builder, slots, model)
   local subject, color, unlit = builder.subject, slots.fragment, nil
   if not color then
@@ -94,12 +93,12 @@ local function finalColor(builder, slots, model)
   end
   color = subject.options.dithering and require("moonshade.effect.stipple").dithered(color) or color
   color = not slots.fragment and callbacks.ask(builder, "getOutput", "vec4", color) or color
-  return subject.view.finish and subject.view.finish(color, subject.view) or color
+  return subject.mode.finish and subject.mode.finish(color, subject.mode) or color, unlit or color
 end
 
 local function writePixel(builder, slots, model)
   local subject = builder.subject
-  local depth = slots.depth or not slots.vertex and subject.view.logarithmicDepth and closing.logarithmicDepth(subject)
+  local depth = slots.depth or not slots.vertex and subject.mode.logarithmicDepth and closing.logarithmicDepth(subject)
   if depth then
     builder:assign("fragment", pipeline.fragmentDepth, depth)
   end
@@ -112,13 +111,13 @@ local function placeVertex(builder, slots)
   builder:assign("vertex", pipeline.position, tiles.cropped(builder, slots.vertex or N.modelViewProjection))
   if hasSize then
     local size = N.max(slots.size or N.float(1), 1)
-    if subject.view.depthOnly then
+    if subject.mode.depthOnly then
       size = N.max(size * require("moonshade.nodes.viewer").texelsAPixel(N.positionView), 1)
     end
     builder:assign("vertex", pipeline.pointSize, size)
   end
   -- A vertex graph goes straight to clip space, which leaves no position to clip by or take a depth from.
-  if subject.options.clippingPlanes or (not slots.vertex and (subject.view.clips or subject.traits.clipped)) then
+  if subject.options.clippingPlanes or (not slots.vertex and (subject.mode.clips or subject.traits.clipped)) then
     require("moonshade.effect.clipping").apply(builder)
   end
 end
@@ -135,7 +134,7 @@ local function scriptsSlots(subject, slots, model)
 end
 
 local function keepColor(builder, state)
-  discards.keep(builder, finalColor(builder, state.slots, state.model))
+  discards.keep(builder, (finalColor(builder, state.slots, state.model)))
 end
 
 local function slotKeeper(name)
@@ -172,13 +171,14 @@ function surface.lower(builder, template, structure)
   end
   local function start(anyBuilder)
     local slots = tables.copy(given)
+    anyBuilder.shared.slots = slots
     return { slots = slots, model = model, environments = defineInputs(anyBuilder, slots, model) }
   end
   local state, steps = start(builder), {}
   subject.strays = motion.graphStrays(given, model)
   placeVertex(builder, state.slots)
-  if subject.view.depthOnly then
-    subject.view.depthOnly(builder)
+  if subject.mode.depthOnly then
+    subject.mode.depthOnly(builder)
     cutOut(builder, state, steps)
   else
     writePixel(builder, state.slots, model)

@@ -1,7 +1,7 @@
 -- Steps a scene's clock at a fixed rate, and draws each frame into a sink.
 
 local Progress = require("moonshade.export.progress")
-local settings = require("moonshade.render.settings")
+local settings = require("moonshade.render.renderer")._frame.settings
 
 local frames = {}
 

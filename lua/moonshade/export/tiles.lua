@@ -1,13 +1,11 @@
 -- Draws a frame into a sink: whole where it can be, and otherwise tile by tile, a band of them at a time.
 
-local display = require("moonshade.render.display")
 local ffi = require("ffi")
 local gpu = require("moonshade.resources.gpu")
-local job = require("moonshade.render.job")
-local native = require("moonshade.native")
-local settings = require("moonshade.render.settings")
-local tile = require("moonshade.render.tile")
-local C = native.C
+local renderer = require("moonshade.render.renderer")
+
+local frame, display = renderer._frame, renderer._display
+local settings, tile = frame.settings, frame.tile
 
 ---@class ms.Tiles
 ---@field width integer of the frame
@@ -34,7 +32,7 @@ function Tiles:plan()
   local mostPixels = BUDGET / (BYTES_A_PIXEL + BYTES_A_SAMPLE * math.max(samples, 1))
   local scale = math.min(limit / math.max(width, height), math.sqrt(mostPixels / (width * height)), 1)
   self.across, self.down, self.margin = width, height, 0
-  tile.isOn, tile.shrinksStages = self.side ~= nil or scale < 1, scale < 1
+  tile.isOn, tile.shrinksPasses = self.side ~= nil or scale < 1, scale < 1
   if tile.isOn then
     -- Derivatives are taken in squares of two pixels, which must fall as they would in the whole.
     local side = self.side
@@ -42,7 +40,7 @@ function Tiles:plan()
     side = side and math.floor(side / 2) * 2
     self.across, self.down = math.min(side or USUAL_WIDTH, width), math.min(side or USUAL_HEIGHT, height)
     self.margin, tile.width, tile.height = MARGIN, self.across + 2 * MARGIN, self.down + 2 * MARGIN
-    tile.stageWidth, tile.stageHeight = math.max(math.floor(width * scale), 1), math.max(math.floor(height * scale), 1)
+    tile.passWidth, tile.passHeight = math.max(math.floor(width * scale), 1), math.max(math.floor(height * scale), 1)
   end
   self.count = math.ceil(width / self.across) * math.ceil(height / self.down)
 end
@@ -66,23 +64,23 @@ local area = ffi.new("int32_t[4]")
 ---@param afterEach function
 function Tiles:drawInto(sink, draw, afterEach)
   self:plan()
-  local margin, firstJob = self.margin, job.number + 1
+  local margin, firstRender = self.margin, frame.number + 1
   for bottom = math.floor((self.height - 1) / self.down) * self.down, 0, -self.down do
     for left = 0, self.width - 1, self.across do
       tile.x, tile.y = left - margin, bottom - margin
       if tile.isOn then
-        C.ms_target_clear(display.ready().handle) -- a camera's viewport may not cover it
+        display:clear() -- a camera's viewport may not cover it
       end
       draw()
-      job.repeats = firstJob
+      tile.repeats = firstRender
       area[0], area[1] = margin, margin
       area[2], area[3] = math.min(self.across, self.width - left), math.min(self.down, self.height - bottom)
-      sink:read(display.ready().handle, area, left)
+      sink:read(display:target(), area, left)
       afterEach()
     end
     sink:send()
   end
-  job.repeats = nil
+  tile.repeats = nil
 end
 
 return Tiles

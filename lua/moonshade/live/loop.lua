@@ -5,7 +5,6 @@ local events = require("moonshade.live.events")
 local frame = require("moonshade.base.frame")
 local gpu = require("moonshade.resources.gpu")
 local native = require("moonshade.native")
-local pacing = require("moonshade.render.pacing")
 local reload = require("moonshade.live.reload")
 local renderer = require("moonshade.render.renderer")
 local session = require("moonshade.live.session")
@@ -13,6 +12,8 @@ local watcher = require("moonshade.live.watcher")
 local C = native.C
 
 local loop = {}
+
+local pacing = renderer._frame.pacing
 
 --- Something that joins in the loop, such as the REPL or the panel. Every hook is optional.
 ---@class ms.LoopPart
@@ -90,9 +91,9 @@ local function update(deltaTime)
 end
 
 ---@param shown ms.App
-local function drawHurried(shown)
+local function drawAsync(shown)
   shown:setSize(frame.width, frame.height)
-  pacing.start(outcome)
+  pacing:start(outcome)
   shown:draw(session.app)
 end
 
@@ -101,8 +102,8 @@ local function draw(now)
   local app, shown, isWanted = session.app, session.getShown(), session.wanted.redraw
   session.wanted.redraw = false
   if shown and not shown.isDrawn and (now >= retryAt or isWanted) then
-    local ok = session.attempt("draw", drawHurried, shown)
-    pacing.stop()
+    local ok = session.attempt("draw", drawAsync, shown)
+    pacing:stop()
     if ok then
       retryAt = 0
       session.setProblem("draw", nil)

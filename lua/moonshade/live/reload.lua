@@ -6,7 +6,6 @@ local builds = require("moonshade.effect.builds")
 local clock = require("moonshade.live.clock")
 local frame = require("moonshade.base.frame")
 local literals = require("moonshade.nodes.literals")
-local pacing = require("moonshade.render.pacing")
 local persist = require("moonshade.live.persist")
 local renderer = require("moonshade.render.renderer")
 local report = require("moonshade.live.report")
@@ -19,6 +18,8 @@ local watcher = require("moonshade.live.watcher")
 local C = require("moonshade.native").C
 
 local reload = {}
+
+local pacing = renderer._frame.pacing
 
 ---@class ms.Run
 ---@field app? ms.App once the script has run
@@ -91,11 +92,11 @@ local outcome = { isWaiting = false }
 --- The script's own `draw` is called only the first time.
 ---@param run ms.Run
 ---@return boolean isReady
-local function rehearse(run)
-  pacing.start(outcome, true)
+local function dryRun(run)
+  pacing:start(outcome, true)
   if run.renders then
     for _, arguments in ipairs(run.renders) do
-      renderer:render(arguments[1], arguments[2])
+      renderer:render(arguments[1], arguments[2], arguments[3])
     end
   else
     run.app:draw()
@@ -113,7 +114,7 @@ end
 local function start(run)
   runScript(run)
   if running then
-    return rehearse(run)
+    return dryRun(run)
   end
   run.app:draw()
   run.app.isDrawn = true
@@ -127,7 +128,7 @@ local function advance(run, step)
   local usual, deltaTime, width, height = surroundings.capture(), frame.deltaTime, renderer:getSize()
   surroundings.install(run.after or run.before)
   local ok, isReady = session.attempt("load", step, run)
-  pacing.stop()
+  pacing:stop()
   run.after = surroundings.capture()
   surroundings.install(usual)
   renderer:setSize(width, height)
@@ -202,7 +203,7 @@ function reload.poll()
   if session.wanted.reload then
     begin()
   elseif candidate and (hasCompiled or not C.ms_gpu_worker_is_busy()) then
-    advance(candidate, rehearse)
+    advance(candidate, dryRun)
   end
   return running ~= before or (not candidate and (hasChanges or hasCompiled))
 end

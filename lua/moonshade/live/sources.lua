@@ -1,6 +1,5 @@
 -- What the command line's FILE can be: a script, or another kind of file that a module turns into a scene.
 
-local links = require("moonshade.base.links")
 local paths = require("moonshade.base.paths")
 local script = require("moonshade.live.script")
 local spelling = require("moonshade.base.spelling")
@@ -8,10 +7,7 @@ local C = require("moonshade.native").C
 
 local sources = {}
 
--- For a Shadertoy file's sliders, which are declared before any script has named the public module.
-links.tweaks = "moonshade.live.tweaks"
-
---- By extension, the module whose `definition(file)` returns what a scene script would.
+--- By extension, the module whose `definition(file, tweak)` returns what a scene script would.
 ---@type table<string, string>
 sources.SHOWN_BY = {
   frag = "moonshade.loaders.shadertoy",
@@ -70,7 +66,7 @@ function sources.open(file)
     file = file,
     text = "",
     chunk = function()
-      return require(module).definition(file)
+      return require(module).definition(file, require("moonshade.live.tweaks").declare)
     end,
   }
 end

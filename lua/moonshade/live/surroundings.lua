@@ -6,11 +6,11 @@ local Effect = require("moonshade.effect.effect")
 local args = require("moonshade.live.args")
 local ffi = require("ffi")
 local input = require("moonshade.live.input")
-local links = require("moonshade.base.links")
 local perRun = require("moonshade.base.per_run")
 local programs = require("moonshade.effect.programs")
+local public = require("moonshade.base.public")
 local script = require("moonshade.live.script")
-local settings = require("moonshade.render.settings")
+local settings = require("moonshade.render.renderer")._frame.settings
 local tables = require("moonshade.base.tables")
 local tweaks = require("moonshade.live.tweaks")
 
@@ -29,7 +29,7 @@ local WHOLLY_SCRIPTS =
 
 -- What the REPL has put in these stays.
 local SHARED_WITH_REPL =
-  { _G, math, string, table, io, os, package, require(links.public), (require(links.publicNodes)) }
+  { _G, math, string, table, io, os, package, public.ms, public.N }
 
 -- LuaJIT keeps its generator's four words with the function.
 local generator, GENERATOR_BYTES = select(2, debug.getupvalue(math.random, 1)), 32

@@ -3,7 +3,6 @@
 local N = require("moonshade.nodes.core")
 local Texture = require("moonshade.resources.texture")
 local kinds = require("moonshade.base.kinds")
-local links = require("moonshade.base.links")
 local view = require("moonshade.nodes.view_block").nodes
 
 local environment = {}
@@ -54,10 +53,10 @@ end
 function environment.of(builder)
   local subject = builder.subject
   local own = subject.options.envMap
-  if not (own or subject.view.environment) then
+  if not (own or subject.mode.environment) then
     return nil
   end
-  local maps = require(links.environmentMaps)
+  local maps = require("moonshade.nodes.environment_maps")
   local toMap, intensity = placementOf(subject, own ~= nil)
   local light = {}
   function light.radiance(direction, roughness)

@@ -4,7 +4,6 @@ local N = require("moonshade.nodes.core")
 local callbacks = require("moonshade.nodes.callbacks")
 local errors = require("moonshade.base.errors")
 local lightingContexts = require("moonshade.nodes.lighting_contexts")
-local links = require("moonshade.base.links")
 local values = require("moonshade.nodes.values")
 local C = require("moonshade.native").C
 
@@ -42,7 +41,7 @@ local function eachLight(scene, visit)
 end
 
 --- Whether the scene has just the lights that the build was made for.
-local function suitsLights(self, scene, set)
+local function fits(self, scene, set)
   local count = 0
   while self.serials[C.ms_light_set_serial(set, count)] do
     count = count + 1
@@ -53,22 +52,22 @@ end
 --- The lights to call a getShadow for.
 local function lightsFor(builder, callback)
   local scenes, found = scenesOf[callback] or setmetatable({}, WEAK_KEYS), {}
-  local stage = { suitsLights = suitsLights, counts = setmetatable({}, WEAK_KEYS), serials = {} }
+  local need = { kind = "lights", fits = fits, counts = setmetatable({}, WEAK_KEYS), serials = {} }
   scenesOf[callback] = scenes
-  if links.building.scene then
-    scenes[links.building.scene] = true
+  if builder.subject.scene then
+    scenes[builder.subject.scene] = true
   end
   for scene in pairs(scenes) do
-    stage.counts[scene] = not scene.isDisposed
+    need.counts[scene] = not scene.isDisposed
       and eachLight(scene, function(light)
-        found[#found + 1] = not stage.serials[light._serial] and light or nil
-        stage.serials[light._serial] = true
+        found[#found + 1] = not need.serials[light._serial] and light or nil
+        need.serials[light._serial] = true
       end)
   end
   table.sort(found, function(a, b)
     return a._serial < b._serial
   end)
-  builder:addStage(stage)
+  builder:need(need)
   return found
 end
 

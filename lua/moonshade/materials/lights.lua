@@ -12,8 +12,8 @@ local HEADER = { "red", "green", "blue", "skyAxis", "skySwing", "tiles", "slices
 local LAMP_ROWS, INDEX_MASK = 3, C.MS_MAX_LIGHTS - 1
 local ONE_BITS, OCTAVE_BITS = 0x3F800000, 2 ^ 23
 
----@type ms.Stage
-local STAGE = { needsLights = true }
+---@type ms.Need
+local LIGHTS = { kind = "lights" }
 
 --- The rows of runtime/light/set.h's light_header.
 ---@type table<string, ms.Node>
@@ -94,7 +94,7 @@ end
 ---@param builder ms.Builder
 ---@param visit fun(light: { direction: ms.Node, color: ms.Node })
 function lights.each(builder, visit)
-  builder:addStage(STAGE)
+  builder:need(LIGHTS)
   local function loop(from, below, readsShadow)
     N.Loop(from, below, function(entry)
       visit(sample(builder, entry, readsShadow))
@@ -120,7 +120,7 @@ end
 ---@param normal ms.Node a unit vector in the view
 ---@return ms.Node
 function lights.ambient(builder, normal)
-  builder:addStage(STAGE)
+  builder:need(LIGHTS)
   local weights = N.vec4(normal, 1)
   return N.vec3(N.dot(header.red, weights), N.dot(header.green, weights), N.dot(header.blue, weights))
 end

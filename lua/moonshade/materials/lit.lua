@@ -183,7 +183,7 @@ end
 ---@return fun(builder: ms.Builder, slots: table<string, ms.Node>, color: ms.Node): ms.Node
 function lit.shader(model, recolor)
   return function(builder, slots, color)
-    if builder.subject.view.depthOnly then
+    if builder.subject.mode.depthOnly then
       return shadeCaster(builder, slots, color)
     end
     color = recolor and recolor(builder, slots, color) or color

@@ -1,13 +1,11 @@
 -- Looks a surface up in a light's shadow maps. All maps lie in one atlas, so that their number is data.
 
 local N = require("moonshade.nodes.core")
-local Texture = require("moonshade.resources.texture")
 local inputs = require("moonshade.nodes.inputs")
 local interface = require("moonshade.nodes.interface")
 local lightTable = require("moonshade.materials.light_table")
-local native = require("moonshade.native")
 local primitives = require("moonshade.nodes.primitives")
-local C = native.C
+local textures = require("moonshade.nodes.textures")
 
 local shadows = {}
 
@@ -17,15 +15,8 @@ local LIFT = 1.5
 -- A cascade fades into the next over this last share of its depth.
 local SEAM = 0.2
 
----@type ms.Stage
-local STAGE = { needsShadows = true }
-
---- The renderer sizes it and draws into it.
-shadows.atlas = Texture.bare({ _name = "the shadow maps", _isDrawn = true, _compares = true, _colorSpace = "linear" })
-Texture.allocate(shadows.atlas, 3, 3, "depth", 1)
-
-local source = { uniform = native.own(C.ms_uniform_new(0)), offset = 0, name = "shadows" }
-C.ms_uniform_set_texture(source.uniform, shadows.atlas._handle)
+---@type ms.Need
+local ATLAS = { kind = "shadows", slot = textures.newSlot("shadows") }
 
 -- A normal map would roughen the shadow's edge, so surfaces are moved along the geometry's normal.
 local normal = primitives.late("vec3", function(builder)
@@ -91,7 +82,7 @@ local function shade(builder, left, map, position, settings, weight)
   local depth = transform(map, position, 2) / w * 0.5 + 0.5 + bias
   local isCovered = w:greaterThan(0):And(N.max(N.abs(point.x), N.abs(point.y)):lessThanEqual(1))
   N.If(isCovered:And(depth:lessThanEqual(grain.w)), function()
-    local sampler = interface.sampler(builder, source, "sampler2DShadow", true)
+    local sampler = interface.sampler(builder, ATLAS.slot, "sampler2DShadow", true)
     left:subAssign((1 - filter(sampler, map, point, N.min(depth, 1), taps)) * intensity * weight)
   end)
 end
@@ -102,7 +93,7 @@ end
 ---@param lightPosition ms.Node in the view
 ---@return ms.Node
 function shadows.lightLeft(builder, row, lightPosition)
-  builder:addStage(STAGE)
+  builder:need(ATLAS)
   local left = N.float(1):toVar()
   N.If(row:greaterThan(0), function()
     local settings = lightTable.reals(row + 1):toVar()

@@ -39,7 +39,7 @@ local function prepare(builder, slots)
   local center = subject.traits.sprite and objectData.row(objectData.address + objectData.HEADER.center / 4).xy or 0.5
   local corner = (N.positionGeometry.xy + 0.5 - center) * scale * N.mix(1, viewer.depthOf(anchor.xyz), keepsSize)
   local offset = N.rotate(corner, slots.rotation)
-  local placed = subject.view.depthOnly and facingLight(anchor.xyz, offset) or N.vec3(anchor.xy + offset, anchor.z)
+  local placed = subject.mode.depthOnly and facingLight(anchor.xyz, offset) or N.vec3(anchor.xy + offset, anchor.z)
   builder:define(inputs.viewPosition, placed)
   builder:define(N.normalViewGeometry, N.vec3(0, 0, 1))
   -- It always faces the camera, whatever a mirrored parent does to its winding.

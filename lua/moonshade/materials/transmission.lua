@@ -2,29 +2,13 @@
 -- in the picture of what was drawn before, where the refracted ray leaves the volume.
 
 local N = require("moonshade.nodes.core")
+local backdrop = require("moonshade.nodes.backdrop")
+local bicubic = require("moonshade.nodes.bicubic")
 local common = require("moonshade.materials.common")
 local inputs = require("moonshade.nodes.inputs")
-local links = require("moonshade.base.links")
 local metallic = require("moonshade.materials.metallic")
 local primitives = require("moonshade.nodes.primitives")
 local view = require("moonshade.nodes.view_block").nodes
-
---- One mip level through a cubic B-spline, which hides its texels, in four bilinear samples (Sigg and Hadwiger 2005,
---- "Fast Third-Order Texture Filtering").
-local function smoothLevel(picture, uv, level)
-  local size = N.max(N.floor(picture.size * N.exp2(-level) + 1e-3), 1)
-  local at = uv * size - 0.5
-  local t = N.fract(at)
-  local first, last = (1 - t) ^ 3 / 6, t ^ 3 / 6
-  local upperWeight = 2 / 3 - (1 - t) ^ 2 + 3 * first + last
-  local centre = N.floor(at) + 0.5
-  local lower, upper = (centre - first / (1 - upperWeight)) / size, (centre + 1 + last / upperWeight) / size
-  local function row(y)
-    local left, right = picture.texture:sample(N.vec2(lower.x, y)), picture.texture:sample(N.vec2(upper.x, y))
-    return N.mix(left:level(level), right:level(level), upperWeight.x)
-  end
-  return N.mix(row(lower.y), row(upper.y), upperWeight.y)
-end
 
 local viewRotation = N.mat3(N.cameraViewMatrix)
 
@@ -48,8 +32,7 @@ local function arriving(picture, base, slots, ior)
   -- Facets bend nothing where the index is 1.
   local level = N.log2(view.viewport.z) * base.roughness * N.clamp(2 * ior - 2)
   level = picture.isShrunk and N.max(level - N.log2(view.screenSize.x / picture.size.x), 0) or level
-  local below = N.floor(level)
-  local behind = N.mix(smoothLevel(picture, uv, below), smoothLevel(picture, uv, below + 1), level - below)
+  local behind = bicubic.sample(picture.texture, uv, level, picture.size)
   -- Beer's law. A distance of 0 stands for an infinite one.
   local distances = N.select(slots.attenuationDistance:greaterThan(0), N.length(path) / slots.attenuationDistance, 0)
   local tint = base.diffuse * N.max(slots.attenuationColor, 1e-30) ^ distances
@@ -69,16 +52,14 @@ local function dispersed(picture, base, slots, ior)
 end
 
 local function apply(base, slots, builder)
-  local copy, surface, amount = require(links.transmission), base.surface, slots.transmission
-  builder.states.drawsLate = true
-  builder:addStage(copy.stage)
+  local copy, surface, amount = backdrop.withLevels, base.surface, slots.transmission
   if builder.subject.options.side == "double" then
-    builder:addStage(copy.farWallsStage)
+    builder:need(backdrop.FAR_WALLS)
   end
   -- Behind a frame in tiles, the picture may be smaller than the frame.
-  local isShrunk = builder.subject.view.tiled
+  local isShrunk = builder.subject.mode.tiled
   local picture =
-    { texture = copy.picture, isShrunk = isShrunk, size = isShrunk and N.vec2(copy.picture:size()) or view.screenSize }
+    { texture = copy, isShrunk = isShrunk, size = isShrunk and N.vec2(copy:size()) or view.screenSize }
   local light = (slots.dispersion and dispersed or arriving)(picture, base, slots, N.max(slots.ior, 1e-3))
   light = light:context({ getUV = false })
   local reflected = metallic.blendedF0(base) * base.albedo.scale + base.f90 * base.albedo.bias

@@ -24,7 +24,8 @@ local C = require("moonshade.native").C
 ---@field strays? boolean whether its graphs may put a vertex anywhere
 ---@field depthOffset? number[] a polygon offset for its shader to add: a factor of the slope, and a depth
 ---@field traits table<string, any> the kind of object
----@field view table<string, any> what the scene and the renderer ask for
+---@field scene? ms.Object that it is first drawn in
+---@field mode table<string, any> what the scene and the renderer ask for
 
 ---@class ms.Builder
 ---@field shader ffi.cdata*
@@ -37,7 +38,7 @@ local C = require("moonshade.native").C
 ---@field blocks table<ms.Block, table> for each block being lowered, the values that depend on it
 ---@field declarations table<ms.Declaration, integer>
 ---@field contexts table<ms.Node, true> those that the program depends on
----@field stages table[] what must be drawn before the program runs
+---@field needs ms.Need[] as a list and as a set
 ---@field states table in place of the pass's; `drawsLate` puts it among the transparent, and `isSkipped` draws nothing
 ---@field shared table<any, any> for nodes to keep what they make once in a build
 ---@field readsMaterial boolean whether a callback looked at the material, so that no other can share the build
@@ -70,14 +71,14 @@ function Builder.new(subject, mounted)
     shader = ffi.gc(C.ms_shader_new(Builder.optimises), C.ms_shader_free),
     subject = subject,
     stage = "fragment",
-    isTiled = subject.view.tiled or false,
+    isTiled = subject.mode.tiled or false,
     environments = environments,
     environment = environments:root({}),
     locals = {},
     blocks = {},
     declarations = {},
     contexts = {},
-    stages = {},
+    needs = {},
     states = {},
     shared = {},
     readsMaterial = false,
@@ -331,13 +332,23 @@ function Builder:addFunction(stage, emitted)
   return self.shared[key]
 end
 
---- Has the renderer run a stage before each frame that draws this program.
----@param stage table an ms.Stage
-function Builder:addStage(stage)
-  if not self.shared[stage] then
-    self.shared[stage] = true
-    table.insert(self.stages, stage)
+--- What a program asks of the renderer, in each frame that draws it: a texture to be drawn first, or a table filled.
+--- It is only data. One with a `flag` asks for nothing, and only tells of the program.
+---@class ms.Need
+---@field kind? string the module of render/jobs that provides for it
+---@field flag? string
+---@field slot? ms.Source where the program finds the texture
+---@field [string] any
+
+---@generic T: ms.Need
+---@param need T
+---@return T
+function Builder:need(need)
+  local needs = self.needs
+  if not needs[need] then
+    needs[need], needs[#needs + 1] = true, need
   end
+  return need
 end
 
 return Builder

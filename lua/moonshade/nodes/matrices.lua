@@ -31,7 +31,7 @@ local sentMatrix = N.transpose(N.mat4(rows[1], rows[2], rows[3], N.vec4(0, 0, 0,
 
 local function byPrecision(usual, relative)
   return late(usual.type, function(builder)
-    return builder.subject.view.highPrecision and relative or usual
+    return builder.subject.mode.highPrecision and relative or usual
   end)
 end
 

@@ -1,5 +1,6 @@
 -- Sampling textures.
 
+local builtin = require("moonshade.nodes.builtin")
 local callbacks = require("moonshade.nodes.callbacks")
 local class = require("moonshade.base.class")
 local errors = require("moonshade.base.errors")
@@ -25,6 +26,7 @@ local FLAT, CUBE, VOLUME, ARRAY = textureTypes.flat, textureTypes.cube, textureT
 ---@field isCube? boolean
 ---@field texture? ms.Texture if it is a node's own
 ---@field cell? ms.Source
+---@field isDrawn? boolean by a job, though it is not top-down
 ---@field isTopDown? boolean whether (0, 0) is its top-left
 ---@field finish? fun(texel: ms.Node): ms.Node turns a texel into the node's value
 ---@field isUnfiltered? boolean whether a stage's texture gives the nearest texel
@@ -57,6 +59,13 @@ function textures.newCell(texture)
   return cell
 end
 
+--- A place for a texture that the renderer supplies for each job.
+---@param name? string in GLSL
+---@return ms.Source
+function textures.newSlot(name)
+  return { uniform = native.own(C.ms_uniform_new_slot()), offset = 0, name = name }
+end
+
 ---@param cell ms.Source
 ---@param texture? ms.Texture
 function textures.fill(cell, texture)
@@ -75,7 +84,7 @@ end
 
 local function samplerOf(builder, image)
   local source = image.find(builder)
-  local isDrawn = image.isTopDown or image.texture and image.texture._isDrawn
+  local isDrawn = image.isDrawn or image.isTopDown or image.texture and image.texture._isDrawn
   builder.shared.samplesDrawing = builder.shared.samplesDrawing or isDrawn
   local asData = source.isData or builder.environment.values[textures.AS_DATA] or false
   return interface.sampler(builder, source, textures.typeOf(image).sampler, asData), source, asData
@@ -152,6 +161,16 @@ function textures.sample(lookup, type)
   local made = node.new(type or "vec4", lowerSample, inputs, lookup)
   made._members, made._isContextual = MEMBERS, true
   return made
+end
+
+--- A texture node for what a job was given in a slot, with (0, 0) at the bottom-left.
+---@param slot ms.Source
+---@return ms.Node
+function textures.ofSlot(slot)
+  local function find()
+    return slot
+  end
+  return textures.sample({ image = { find = find, isDrawn = true }, uv = N.uv() })
 end
 
 --- How a texture node samples; nil for any other node.
@@ -318,6 +337,12 @@ local function sampler(expected)
     return level ~= nil and made:level(level) or made
   end
 end
+
+builtin.export(
+  "reflectVector",
+  "The direction in the world in which this surface mirrors the view.",
+  textures.reflection()
+)
 
 registry.define("texture", {
   doc = "texture(t [, uv]): a texture's colour, with :sample(uv), :level(n), :load(texel), :size() and .value. "

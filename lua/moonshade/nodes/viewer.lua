@@ -8,7 +8,7 @@ local viewer = {}
 
 local function either(inPicture, inShadow)
   return primitives.late("float", function(builder)
-    return builder.subject.view.depthOnly and inShadow or inPicture
+    return builder.subject.mode.depthOnly and inShadow or inPicture
   end, false, { inPicture, inShadow })
 end
 

@@ -2,12 +2,12 @@
 -- Indirect Occlusion" (2016). Each pixel of a 4x4 tile looks in other directions, and a second stage averages them.
 
 local Camera = require("moonshade.scene.camera")
-local Lens = require("moonshade.render.lens")
+local Lens = require("moonshade.render.jobs.lens")
 local N = require("moonshade.nodes.core")
 local common = require("moonshade.post.common")
 local node = require("moonshade.nodes.node")
 local registry = require("moonshade.nodes.registry")
-local rtt = require("moonshade.render.rtt")
+local rtt = require("moonshade.render.jobs.rtt")
 local stageTexture = require("moonshade.render.stage_texture")
 
 local SLICES, MAX_SAMPLES, TILE = 3, 256, 4

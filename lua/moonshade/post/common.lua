@@ -4,7 +4,7 @@ local N = require("moonshade.nodes.core")
 local errors = require("moonshade.base.errors")
 local node = require("moonshade.nodes.node")
 local primitives = require("moonshade.nodes.primitives")
-local rtt = require("moonshade.render.rtt")
+local rtt = require("moonshade.render.jobs.rtt")
 local stageTexture = require("moonshade.render.stage_texture")
 local textures = require("moonshade.nodes.textures")
 local uniforms = require("moonshade.nodes.uniforms")
@@ -63,7 +63,7 @@ end
 ---@return ms.Node
 function common.withCover(color, cover)
   return primitives.late("vec4", function(builder)
-    return builder.subject.view.keepsAlpha and N.vec4(color.rgb, cover) or color
+    return builder.subject.mode.keepsAlpha and N.vec4(color.rgb, cover) or color
   end, false, { color, cover })
 end
 

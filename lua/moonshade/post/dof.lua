@@ -5,7 +5,7 @@ local N = require("moonshade.nodes.core")
 local common = require("moonshade.post.common")
 local gaussianBlur = require("moonshade.post.gaussian_blur")
 local registry = require("moonshade.nodes.registry")
-local rtt = require("moonshade.render.rtt")
+local rtt = require("moonshade.render.jobs.rtt")
 local stageTexture = require("moonshade.render.stage_texture")
 local values = require("moonshade.nodes.values")
 

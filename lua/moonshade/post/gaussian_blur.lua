@@ -4,7 +4,7 @@ local N = require("moonshade.nodes.core")
 local common = require("moonshade.post.common")
 local kinds = require("moonshade.base.kinds")
 local registry = require("moonshade.nodes.registry")
-local rtt = require("moonshade.render.rtt")
+local rtt = require("moonshade.render.jobs.rtt")
 local stageTexture = require("moonshade.render.stage_texture")
 
 local gaussianBlur = {}

@@ -1,68 +1,77 @@
--- The frame that is shown: tone mapping and encoding on the way in, and reading it back.
+-- The picture that is shown: the resources that hold it, and reading it back.
 
 local Framebuffer = require("moonshade.resources.framebuffer")
-local N = require("moonshade.nodes.core")
+local Resource = require("moonshade.graph.resource")
 local arrays = require("moonshade.resources.arrays")
 local errors = require("moonshade.base.errors")
 local ffi = require("ffi")
 local finish = require("moonshade.render.finish")
-local frame = require("moonshade.base.frame")
+local moment = require("moonshade.base.frame")
+local modes = require("moonshade.render.modes")
 local native = require("moonshade.native")
-local screen = require("moonshade.render.screen")
-local settings = require("moonshade.render.settings")
-local tile = require("moonshade.render.tile")
-local views = require("moonshade.render.views")
 local C = native.C
 
-local display = {}
+---@class ms.Display
+---@field settings ms.Settings
+---@field tile ms.Tile
+---@field picture ms.Resource as it is displayed
+---@field direct ms.Resource the same pixels with depth and samples, which takes linear colours and encodes them
+---@field light ms.Resource a scene before tone mapping
+---@field maskedLight ms.Resource the same, with a mask of the pixels that are spared it
+---@field flat? { node: ms.Node, target: ms.Resource } what a window shows of a transparent picture
+---@field latest { holder?: ms.Resource, isWhole?: boolean, toneMapping?: string, exposure?: number } for drawing over:
+--- which of the last three has the depth of the last scene, and whether its colours are all that is shown
+local Display = {}
+Display.__index = Display
 
-local framebuffer = Framebuffer.new("rgba8")
-
--- The same pixels, with a depth buffer and any samples, for a scene to be drawn straight into.
-local withDepth = Framebuffer.new("rgba8")
-withDepth.colors[1] = framebuffer.colors[1]
-withDepth:addDepth()
-
---- Of what holds the frame: all of it, or one tile.
----@return integer width, integer height
-function display.size()
-  local held = tile.isOn and tile or frame
-  return held.width, held.height
+---@param settings ms.Settings
+---@param tile ms.Tile
+---@return ms.Display
+function Display.new(settings, tile)
+  local self = setmetatable({ settings = settings, tile = tile, latest = {} }, Display)
+  self.picture, self.direct = Resource.new("frame", "imported"), Resource.new("frame", "imported")
+  self.light, self.maskedLight = Resource.new("scene", "kept"), Resource.new("scene", "kept")
+  self.picture.framebuffer, self.direct.framebuffer = Framebuffer.new("rgba8"), Framebuffer.new("rgba8")
+  self.direct.framebuffer.colors[1] = self.picture.framebuffer.colors[1]
+  self.direct.framebuffer:addDepth()
+  return self
 end
 
----@return ms.Framebuffer
-function display.ready()
-  local width, height = display.size()
-  if framebuffer.width ~= width or framebuffer.height ~= height then
-    withDepth:outdate()
-  end
-  framebuffer:setColor(1, settings.keepsLight and "rgba32f" or "rgba8")
-  return framebuffer:fit(width, height, 1)
+--- Gives its resources the size of the frame, or of one tile, and the settings' formats.
+function Display:describe()
+  local settings, held = self.settings, self.tile.isOn and self.tile or moment
+  self.picture:setSize(held.width, held.height).framebuffer:setColor(1, settings.keepsLight and "rgba32f" or "rgba8")
+  self.direct:setSize(held.width, held.height, settings.samples).framebuffer.encodesSRGB = settings:encodesSRGB()
+  self.light:setSize(held.width, held.height, settings.samples)
+  self.maskedLight:setSize(held.width, held.height, settings.samples)
 end
 
---- The frame as a framebuffer that takes linear colours, and encodes them as it stores them.
----@return ms.Framebuffer
-function display.readyForScene()
-  display.ready()
-  withDepth.encodesSRGB = settings.outputColorSpace == "srgb"
-  return withDepth:fit(framebuffer.width, framebuffer.height, settings.samples)
+--- The ms_target that holds the picture.
+---@return ffi.cdata*
+function Display:target()
+  self:describe()
+  return self.picture:ready().handle
 end
 
---- The view under which a node is drawn into the frame.
+function Display:clear()
+  C.ms_target_clear(self:target())
+  self.latest.holder = nil
+end
+
+--- The mode under which a node is drawn into the picture.
 ---@param rendererContext? ms.Node
 ---@param toneMask? ms.Node|false 1 where tone mapping is left out
 ---@return table<string, any>
-function display.view(rendererContext, toneMask)
-  local features = views.begin()
-  features.readsToneMask = toneMask
+function Display:mode(rendererContext, toneMask)
+  local features, settings = modes.begin(), self.settings
+  features.readsToneMask, features.rendererContext = toneMask, rendererContext
   features.finish, features.toneMapping = finish, settings.keepsLight and "none" or settings.toneMapping
-  features.encodesSRGB = settings.outputColorSpace == "srgb" and not settings.keepsLight
-  features.keepsAlpha, features.tiled = settings.keepsAlpha(), tile.isOn
-  return views.select(rendererContext)
+  features.encodesSRGB, features.keepsAlpha, features.tiled = settings:encodesSRGB(), settings:keepsAlpha(), self.tile.isOn
+  return modes.select()
 end
 
-local function checkIsWhole()
-  if tile.isOn then
+local function checkIsWhole(self)
+  if self.tile.isOn then
     errors.raise("the frame cannot be read or saved while it is drawn in tiles")
   end
 end
@@ -72,48 +81,21 @@ local pixel = ffi.new("uint8_t[4]")
 ---@param x integer
 ---@param y integer from the top
 ---@return integer r, integer g, integer b, integer a
-function display.readPixel(x, y)
-  checkIsWhole()
-  native.check(C.ms_target_read(display.ready().handle, x, frame.height - 1 - y, 1, 1, false, pixel))
-  return pixel[0], pixel[1], pixel[2], settings.keepsAlpha() and pixel[3] or 255
+function Display:readPixel(x, y)
+  checkIsWhole(self)
+  native.check(C.ms_target_read(self:target(), x, moment.height - 1 - y, 1, 1, false, pixel))
+  return pixel[0], pixel[1], pixel[2], self.settings:keepsAlpha() and pixel[3] or 255
 end
 
 ---@param path string
-function display.save(path)
-  checkIsWhole()
-  local pixels = arrays.new("uint8_t", frame.width * frame.height * 4, path)
-  local image = ffi.new("ms_image", frame.width, frame.height, false, pixels)
-  native.check(C.ms_target_read(display.ready().handle, 0, 0, frame.width, frame.height, false, pixels))
+function Display:save(path)
+  checkIsWhole(self)
+  local pixels = arrays.new("uint8_t", moment.width * moment.height * 4, path)
+  local image = ffi.new("ms_image", moment.width, moment.height, false, pixels)
+  native.check(C.ms_target_read(self:target(), 0, 0, moment.width, moment.height, false, pixels))
   C.ms_image_flip(image)
-  local saved = C.ms_image_save(path, image, settings.keepsAlpha())
+  local saved = C.ms_image_save(path, image, self.settings:keepsAlpha())
   native.check(pixels and saved) -- naming `pixels` here keeps it alive while C reads it
 end
 
-local flattener
-
---- The frame as a window shows it. That has no alpha, so a transparent frame is laid over black.
----@return ms.Framebuffer
-function display.flattened()
-  display.ready()
-  if not settings.keepsAlpha() then
-    return framebuffer
-  elseif not flattener then
-    local color = N.texture(framebuffer.colors[1])
-    flattener = screen.drawer(N.vec4(color.rgb * color.a, 1), "the window's picture")
-    flattener.root.material._isInternal, flattener.drawsOnce = true, true
-    flattener.framebuffer = Framebuffer.new("rgba8")
-  end
-  views.begin()
-  flattener.view = views.select()
-  flattener.framebuffer:fit(framebuffer.width, framebuffer.height, 1)
-  flattener:draw()
-  return flattener.framebuffer
-end
-
-function display.present()
-  if C.ms_window_width() > 0 then
-    C.ms_target_present(display.flattened().handle, C.ms_window_width(), C.ms_window_height())
-  end
-end
-
-return display
+return Display

@@ -10,10 +10,10 @@ local LEAST_ALPHA = 1e-6
 -- A pixel that has this share more light than its alpha can carry counts wholly as a glow.
 local FULL_GLOW = 0.25
 
-local function displayed(light, features)
-  local mapped = N.toneMapping(features.toneMapping, view.exposure, light)
-  local rgb = features.readsToneMask and N.mix(mapped, light, features.readsToneMask) or mapped
-  return features.encodesSRGB and N.linearToSRGB(rgb) or rgb
+local function displayed(light, mode)
+  local mapped = N.toneMapping(mode.toneMapping, view.exposure, light)
+  local rgb = mode.readsToneMask and N.mix(mapped, light, mode.readsToneMask) or mapped
+  return mode.encodesSRGB and N.linearToSRGB(rgb) or rgb
 end
 
 local function brightest(rgb)
@@ -21,17 +21,17 @@ local function brightest(rgb)
 end
 
 --- Blending leaves colours multiplied by alpha, which is how they look over black; files have them undivided.
-local function undivided(color, features)
+local function undivided(color, mode)
   local alpha = N.saturate(color.a)
-  return N.vec4(displayed(color.rgb / N.max(alpha, LEAST_ALPHA), features), alpha)
+  return N.vec4(displayed(color.rgb / N.max(alpha, LEAST_ALPHA), mode), alpha)
 end
 
 --- Light that was added covers nothing, and a file cannot hold more colour than alpha. So it gets the least alpha with
 --- which it looks the same over black. That is judged on displayed values, since viewers and editors blend those.
-local function withGlow(color, features)
-  local surface = undivided(color, features)
+local function withGlow(color, mode)
+  local surface = undivided(color, mode)
   local glow = N.saturate((brightest(color.rgb) / N.max(surface.a, LEAST_ALPHA) - 1) / FULL_GLOW)
-  local overBlack = N.mix(N.saturate(surface.rgb) * surface.a, N.saturate(displayed(color.rgb, features)), glow)
+  local overBlack = N.mix(N.saturate(surface.rgb) * surface.a, N.saturate(displayed(color.rgb, mode)), glow)
   local alpha = N.max(surface.a, brightest(overBlack))
   return N.vec4(overBlack / N.max(alpha, LEAST_ALPHA), alpha)
 end
@@ -43,13 +43,13 @@ local function hasDrawnAlpha(builder, color)
 end
 
 ---@param color ms.Node
----@param features table<string, any> the view
+---@param mode table<string, any>
 ---@return ms.Node
-return function(color, features)
-  if not features.keepsAlpha then
-    return N.vec4(displayed(color.rgb, features), 1)
+return function(color, mode)
+  if not mode.keepsAlpha then
+    return N.vec4(displayed(color.rgb, mode), 1)
   end
   return primitives.late("vec4", function(builder)
-    return (hasDrawnAlpha(builder, color) and withGlow or undivided)(color, features)
+    return (hasDrawnAlpha(builder, color) and withGlow or undivided)(color, mode)
   end, false, { color })
 end

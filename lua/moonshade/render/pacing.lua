@@ -4,71 +4,65 @@
 local builds = require("moonshade.effect.builds")
 local C = require("moonshade.native").C
 
-local pacing = {
-  --- Whether draws are remembered, so that later ones know which programs are ready.
-  isLive = false,
-  --- Whether the render in hand may not wait.
-  isHurried = false,
-  --- Whether it draws no more: it is a rehearsal, or it would leave a gap in the picture.
-  isHeld = false,
-}
+---@class ms.Pacing
+---@field isLive boolean whether draws are remembered, so that later ones know which programs are ready
+---@field private outcome? ms.Outcome
+local Pacing = {}
+Pacing.__index = Pacing
 
 --- How the renders into the frame went.
 ---@class ms.Outcome
 ---@field isWaiting boolean for a program that is on its way
 ---@field problem? string of a program that will never come
----@field renders? table[] in a rehearsal, the arguments of each
+---@field renders? table[] in a dry run, the arguments of each
 
----@type ms.Outcome?
-local outcome
+---@return ms.Pacing
+function Pacing.new()
+  return setmetatable({ isLive = false }, Pacing)
+end
 
---- The renders into the frame from now until `stop` are hurried.
+--- The renders into the frame from now until `stop` are asynchronous.
 ---@param into ms.Outcome
----@param rehearses? boolean they only get their programs ready, and draw nothing
-function pacing.start(into, rehearses)
+---@param isDryRun? boolean they only get their programs ready, and draw nothing
+function Pacing:start(into, isDryRun)
   into.isWaiting, into.problem = false, nil
-  into.renders = rehearses and {} or nil
-  outcome = into
+  into.renders = isDryRun and {} or nil
+  self.outcome = into
 end
 
-function pacing.stop()
-  outcome = nil
+function Pacing:stop()
+  self.outcome = nil
 end
 
---- Called as each render begins.
----@param drawsFrame boolean
----@param subject any
----@param camera any
-function pacing.beginRender(drawsFrame, subject, camera)
-  local renders = drawsFrame and outcome and outcome.renders
-  pacing.isHurried = drawsFrame and outcome ~= nil
-  pacing.isHeld = renders and true or false
+--- Called with the arguments of each render into the frame.
+---@param frame ms.Frame
+function Pacing:pace(frame, subject, camera, options)
+  local renders = self.outcome and self.outcome.renders
+  frame.isAsync, frame.isDryRun = self.outcome ~= nil, renders ~= nil
   if renders then
-    table.insert(renders, { subject, camera })
+    table.insert(renders, { subject, camera, options })
   end
 end
 
---- Moves on the programs that a hurried drawer's list waits for.
----@param drawer ms.Drawer
-function pacing.catchUp(drawer)
-  ---@cast outcome ms.Outcome
-  local list, findings = drawer.list, drawer.findings
+--- Moves on the programs that a job's list waits for.
+---@param job ms.Job
+---@param frame ms.Frame
+function Pacing.warmUp(job, frame)
+  local list, outcome = job.list, frame.pacing.outcome --[[@as ms.Outcome]]
+  local handle, findings = list.handle, list.findings
+  list:prepare(frame)
   for i = 0, findings.waiting_count - 1 do
-    builds.settle(builds.byId[C.ms_draw_list_waiting_variant(list, i)], false)
+    builds.settle(builds.byId[C.ms_draw_list_waiting_variant(handle, i)], false)
   end
-  if C.ms_draw_list_warm_up(list, drawer.description) then
-    builds.bindCount = builds.bindCount + 1
-    drawer:prepare()
+  if C.ms_draw_list_warm_up(handle, job.target:ready().handle) then
+    frame:revise()
+    list:prepare(frame)
   end
   for i = 0, findings.waiting_count - 1 do
-    local problem = builds.byId[C.ms_draw_list_waiting_variant(list, i)].problem
-    if problem then
-      outcome.problem = outcome.problem or problem
-    else
-      outcome.isWaiting = true
-    end
+    local problem = builds.byId[C.ms_draw_list_waiting_variant(handle, i)].problem
+    outcome.problem, outcome.isWaiting = outcome.problem or problem, outcome.isWaiting or not problem
   end
-  pacing.isHeld = pacing.isHeld or findings.has_gaps
+  frame.hasGaps = frame.hasGaps or findings.has_gaps
 end
 
-return pacing
+return Pacing

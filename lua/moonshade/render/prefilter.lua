@@ -4,7 +4,7 @@
 local N = require("moonshade.nodes.core")
 local Texture = require("moonshade.resources.texture")
 local cubeFaces = require("moonshade.render.cube_faces")
-local screen = require("moonshade.render.screen")
+local maps = require("moonshade.nodes.environment_maps")
 local stock = require("moonshade.resources.stock")
 local textures = require("moonshade.nodes.textures")
 local uniforms = require("moonshade.nodes.uniforms")
@@ -27,17 +27,6 @@ local LEVEL_BIAS = 0.5
 local BELL_REACH = 4
 local SAMPLE_VARIANCE = math.pi * BELL_REACH ^ 2 * 4 ^ LEVEL_BIAS / 4
 local GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
-
---- How far down the levels a roughness lies, from 0 to 1. Smooth surfaces get more of them.
----@param roughness ms.Node
----@return ms.Node
-function prefilter.shareOfLevels(roughness)
-  return roughness * (2 - roughness)
-end
-
-local function roughnessAt(share)
-  return 1 - math.sqrt(1 - share)
-end
 
 local function finite(color)
   return N.vec4(N.clamp(N.select(color:equal(color), color, N.vec3(0)), 0, N.min(view.brightest, BRIGHTEST)), 1)
@@ -67,7 +56,7 @@ local function newCopier(isCube)
       return source:sample(N.equirectUV(direction)).rgb
     end)
   return {
-    drawer = screen.drawer(finite(color), "an environment's copy"),
+    list = cubeFaces.newList(finite(color), "an environment's copy"),
     source = source,
     level = level,
     stock = black,
@@ -82,20 +71,29 @@ local function fit(cube, source, side, levels)
   end
 end
 
+local function naturalSideOf(texture)
+  return texture.isCubeTexture and texture._width or texture._width / 4
+end
+
+--- The side of the cube that a texture is copied into.
+---@param texture ms.Texture
+---@return integer
+function prefilter.sideFor(texture)
+  local smallest = texture._isSoft and SMALLEST_IF_SOFT or SMALLEST
+  return math.min(math.max(2 ^ math.floor(math.log(naturalSideOf(texture), 2) + 1e-9), smallest), LARGEST)
+end
+
 --- Draws a panorama or a script's cube map into a cube with plain mipmaps.
+---@param frame ms.Frame
 ---@param texture ms.Texture
 ---@param cube ms.Texture
-function prefilter.copy(texture, cube)
-  local isCube = texture.isCubeTexture or false
-  local naturalSide = isCube and texture._width or texture._width / 4
-  local smallest = texture._isSoft and SMALLEST_IF_SOFT or SMALLEST
-  local side = math.min(math.max(2 ^ math.floor(math.log(naturalSide, 2) + 1e-9), smallest), LARGEST)
-  copiers[isCube] = copiers[isCube] or newCopier(isCube)
+function prefilter.copy(frame, texture, cube)
+  local isCube, naturalSide, side = texture.isCubeTexture or false, naturalSideOf(texture), prefilter.sideFor(texture)
   local copier = copiers[isCube]
   fit(cube, texture, side, 0)
   cube._isSoft = texture._isSoft
   copier.source.value, copier.level.value = texture, math.max(math.log(naturalSide / side, 2) - (isCube and 0 or 1), 0)
-  cubeFaces.draw(copier.drawer, cube, 0)
+  cubeFaces.draw(frame, copier.list, cube, 0)
   copier.source.value = copier.stock
   C.ms_texture_touch(cube._handle)
 end
@@ -147,7 +145,7 @@ local function samplesFor(level, lastLevel, source)
   end
   local side = source._width
   local count = SAMPLES_BY_SIDE[side / 2 ^ level] * (source._isSoft and SAMPLE_SHARE_IF_SOFT or 1)
-  return lobe(roughnessAt(level / lastLevel), count, side)
+  return lobe(maps.roughnessAt(level / lastLevel), count, side)
 end
 
 local convolver
@@ -157,54 +155,71 @@ local function newConvolver()
   for i = 1, MAX_SAMPLES do
     blank[i] = STRAIGHT_AHEAD[1]
   end
-  local self = { cell = textures.newCell(), samples = N.uniformArray(blank, "vec4"), count = uniforms.new(1, "int") }
-  local sampler, normal = cubeFaces.sampler(self.cell), N.normalize(cubeFaces.point)
+  local self = { slot = textures.newSlot(), samples = N.uniformArray(blank, "vec4"), count = uniforms.new(1, "int") }
+  local sampler, normal = maps.sampler(self.slot), N.normalize(cubeFaces.point)
   local tangent = N.normalize(N.vec3(normal.z, 0, -normal.x)) -- no texel's centre is on a pole
   local frame = N.mat3(tangent, N.cross(normal, tangent), normal)
   local average = N.Fn(function()
     local sum = N.vec4(0):toVar()
     N.Loop(self.count, function(i)
       local sample = self.samples:element(i)
-      sum:addAssign(N.vec4(cubeFaces.sample(sampler, frame * sample.xyz, sample.w), 1) * N.length(sample.xyz))
+      sum:addAssign(N.vec4(maps.sample(sampler, frame * sample.xyz, sample.w), 1) * N.length(sample.xyz))
     end)
     return N.vec4(N.min(sum.rgb / sum.a, view.brightest), 1)
   end)
-  self.drawer = screen.drawer(average(), "an environment's prefilter")
+  self.list = cubeFaces.newList(average(), "an environment's prefilter")
   return self
 end
 
-local function drawAverage(source, samples, cube, level)
-  convolver = convolver or newConvolver()
+--- Builds the program that copies this texture, or with none the one that averages. It comes before the others.
+---@param frame ms.Frame
+---@param job ms.Job
+---@param copied ms.Texture|false
+function prefilter.build(frame, job, copied)
+  local isCube = copied and copied.isCubeTexture or false
+  if copied then
+    copiers[isCube] = copiers[isCube] or newCopier(isCube)
+  else
+    convolver = convolver or newConvolver()
+  end
+  local list = (copied and copiers[isCube] or convolver).list
+  list:prepare(frame)
+  list:provideNeeds(frame, job)
+end
+
+local function drawAverage(frame, source, samples, cube, level)
   convolver.samples.value, convolver.count.value = samples, #samples
-  textures.fill(convolver.cell, source)
-  cubeFaces.draw(convolver.drawer, cube, level)
-  textures.fill(convolver.cell, nil)
+  textures.fill(convolver.slot, source)
+  cubeFaces.draw(frame, convolver.list, cube, level)
+  textures.fill(convolver.slot, nil)
 end
 
 --- Fills each level of `cube` with `source` averaged over that level's lobe.
+---@param frame ms.Frame
 ---@param source ms.Texture from `copy`
 ---@param cube ms.Texture
-function prefilter.convolve(source, cube)
+function prefilter.convolve(frame, source, cube)
   local side = source._width
   local lastLevel = math.floor(math.log(side / LAST_SIDE, 2) + 0.5)
   fit(cube, source, side, lastLevel + 1)
   for level = 0, lastLevel do
-    drawAverage(source, samplesFor(level, lastLevel, source), cube, level)
+    drawAverage(frame, source, samplesFor(level, lastLevel, source), cube, level)
   end
 end
 
 --- Fills `cube` with `source` blurred. Each ninth of blurriness doubles the blur, from 1/64 of a radian.
+---@param frame ms.Frame
 ---@param source ms.Texture from `copy`
 ---@param cube ms.Texture
 ---@param blurriness number from 0 to 1
-function prefilter.blur(source, cube, blurriness)
+function prefilter.blur(frame, source, cube, blurriness)
   local ninths = blurriness * 9
   local sigma = math.max(ninths < 1 and ninths or 2 ^ (ninths - 1), 0.01) / 64
   local side = math.min(math.max(2 ^ math.floor(math.log(8 / sigma, 2)), 32), SMALLEST)
   fit(cube, source, side, 1)
   -- Filtering between the result's texels adds a blur of its own.
   local drawnSigma = math.sqrt(math.max(sigma ^ 2 - (2 / side) ^ 2 / 6, sigma ^ 2 / 4))
-  drawAverage(source, bell(drawnSigma, math.min(2 ^ 21 / side ^ 2, MAX_SAMPLES), source._width), cube, 0)
+  drawAverage(frame, source, bell(drawnSigma, math.min(2 ^ 21 / side ^ 2, MAX_SAMPLES), source._width), cube, 0)
 end
 
 return prefilter

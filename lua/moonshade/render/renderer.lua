@@ -2,77 +2,120 @@
 
 local C = require("moonshade.native").C
 local Camera = require("moonshade.scene.camera")
+local Display = require("moonshade.render.display")
+local Frame = require("moonshade.render.frame")
 local Mesh = require("moonshade.scene.mesh")
+local NodeRoot = require("moonshade.render.node_root")
 local Object = require("moonshade.scene.object")
+local Pacing = require("moonshade.render.pacing")
+local Plan = require("moonshade.graph.plan")
 local RenderTarget = require("moonshade.resources.render_target")
+local Resource = require("moonshade.graph.resource")
+local SceneRoot = require("moonshade.render.scene_root")
+local Settings = require("moonshade.render.settings")
+local Tile = require("moonshade.render.tile")
+local View = require("moonshade.render.view")
 local builds = require("moonshade.effect.builds")
 local class = require("moonshade.base.class")
 local clipping = require("moonshade.resources.clipping")
 local colors = require("moonshade.nodes.colors")
 local context = require("moonshade.nodes.context")
-local direct = require("moonshade.render.direct")
-local display = require("moonshade.render.display")
 local errors = require("moonshade.base.errors")
 local ffi = require("ffi")
-local frame = require("moonshade.base.frame")
 local gpu = require("moonshade.resources.gpu")
-local job = require("moonshade.render.job")
 local kinds = require("moonshade.base.kinds")
 local matrices = require("moonshade.nodes.matrices")
+local modes = require("moonshade.render.modes")
+local moment = require("moonshade.base.frame")
 local node = require("moonshade.nodes.node")
 local originals = require("moonshade.base.originals")
-local pacing = require("moonshade.render.pacing")
 local paths = require("moonshade.base.paths")
-local polling = require("moonshade.base.polling")
 local programs = require("moonshade.effect.programs")
-local screen = require("moonshade.render.screen")
-local settings = require("moonshade.render.settings")
-local tile = require("moonshade.render.tile")
+local spelling = require("moonshade.base.spelling")
 local traits = require("moonshade.scene.traits")
-local values = require("moonshade.nodes.values")
-local views = require("moonshade.render.views")
 
-local OUTPUT = values.slotKind("vec4")
+require("moonshade.materials.catalogue")
+
 local optionalTarget = kinds.optional(RenderTarget.kind)
+local OPTION_NAMES = { "target", "clear" }
 
-local function drawNode(output, target)
-  output._drawer = output._drawer or screen.cameraDrawer(OUTPUT.check(output, "the node to draw"), "the output")
-  local drawer = output._drawer
-  if target then
-    views.begin()
-    drawer.view, drawer.framebuffer = views.select(settings.contextNode), RenderTarget.ready(target)
-  else
-    drawer.view, drawer.framebuffer = display.view(settings.contextNode), not job.compiled and display.ready() or nil
+--- They are checked here, and not as a record, since that would make a table in every frame.
+---@return ms.RenderTarget? target
+---@return ms.Clearing clear
+local function readOptions(given, label)
+  if type(given) ~= "table" or getmetatable(given) then
+    return optionalTarget.check(given, label), true
   end
-  drawer:draw()
+  for name in pairs(given) do
+    if name ~= "target" and name ~= "clear" then
+      errors.raise("render has no option '%s'%s", tostring(name), spelling.hint(name, OPTION_NAMES))
+    end
+  end
+  local clear = given.clear
+  if clear ~= nil and type(clear) ~= "boolean" and clear ~= "depth" then
+    kinds.refuse("render's clear", 'true, false or "depth"', clear)
+  end
+  return optionalTarget.check(given.target, "render's target"), clear == nil or clear
 end
 
---- What render and compile share. The arguments are (scene, camera [, target]) or (node [, target]).
----@param compiled table? receives the builds, if nothing is to be drawn
-local function run(compiled, first, second, third)
-  local isNode = node.is(first)
-  local target = optionalTarget.check(third, "render's target")
-  if isNode then
-    target = optionalTarget.check(second, "the target to draw a node into")
-  elseif not class.isInstance(first, Object.Class) then
-    kinds.refuse("what is drawn", "a scene or a node", first)
+--- Aims the frame at a target, and returns that as a resource.
+---@param frame ms.Frame
+---@param target ms.RenderTarget
+---@return ms.Resource
+local function aimAtTarget(frame, target, camera)
+  frame:aim(target, target.width, target.height, camera)
+  target._resource = target._resource or Resource.new("", "imported")
+  local resource = target._resource:setSize(target.width, target.height, target.samples)
+  resource.name, resource.framebuffer = target.name, RenderTarget.ready(target)
+  return resource
+end
+
+---@param frame ms.Frame
+---@param display ms.Display
+local function aimAtDisplay(frame, display, camera)
+  local tile = frame.tile
+  frame:aim(display, tile.isOn and tile.passWidth or moment.width, tile.isOn and tile.passHeight or moment.height, camera)
+  frame.isTiled = tile.isOn
+  display:describe()
+end
+
+---@return ms.Root
+local function rootForNode(self, output, options)
+  local frame, display = self._frame, self._display
+  local target, clear = readOptions(options, "the target to draw a node into")
+  if clear ~= true then
+    errors.raise("a node replaces all that it is drawn over, and so takes no `clear`")
+  elseif not target then
+    aimAtDisplay(frame, display, moment.camera)
+    return NodeRoot.of(output, display, display.picture, display:mode(frame.settings.contextNode))
+  end
+  local resource = aimAtTarget(frame, target, moment.camera)
+  modes.begin().rendererContext = frame.settings.contextNode
+  return NodeRoot.of(output, target, resource, modes.select())
+end
+
+---@return ms.Root
+local function rootForScene(self, scene, camera, options)
+  local frame, target, clear = self._frame, readOptions(options, "render's target")
+  if not class.isInstance(scene, Object.Class) then
+    kinds.refuse("what is drawn", "a scene or a node", scene)
+  end
+  Camera.kind.check(camera, "the camera")
+  local resource = target and aimAtTarget(frame, target, camera)
+  if target then
+    target._framebuffer:addDepth()
   else
-    Camera.kind.check(second, "the camera")
+    aimAtDisplay(frame, self._display, camera)
   end
-  polling.run()
-  pacing.beginRender(not (target or compiled), first, second)
-  local width, height = target and target.width or frame.width, target and target.height or frame.height
-  if tile.isOn and not target then
-    width, height = tile.stageWidth, tile.stageHeight
-  end
-  if isNode then
-    -- Passes run for the first tile only, so what one gave stays for the others.
-    job.camera = frame.camera or job.repeats and job.camera or nil
-    job.run(width, height, compiled, drawNode, first, target)
-  else
-    job.camera = second
-    job.run(width, height, compiled, direct.drawScene, first, second, target)
-  end
+  local root = SceneRoot.of(frame, scene, clear)
+  root.target, root.display = resource, not target and self._display or nil
+  return root
+end
+
+--- For the arguments (scene, camera [, options]) or (node [, options]).
+---@return ms.Root
+local function rootFor(self, first, second, third)
+  return node.is(first) and rootForNode(self, first, second) or rootForScene(self, first, second, third)
 end
 
 local function sourceOf(build)
@@ -82,12 +125,17 @@ end
 
 local methods = {}
 
---- Draws into the target or the frame; `render(node [, target])` draws a node. It waits for any programs that it needs.
+--- Draws into a target or the frame, and waits for any programs that it needs. `render(node [, target])` draws a node.
+--- In place of a target, `{ target, clear }` may say what is cleared first: everything, only `"depth"`, or nothing.
 ---@param scene ms.Object|ms.Node
 ---@param camera? ms.Camera|ms.RenderTarget
----@param target? ms.RenderTarget
-function methods.render(_, scene, camera, target)
-  run(nil, scene, camera, target)
+---@param target? ms.RenderTarget|{ target?: ms.RenderTarget, clear?: boolean|"depth" }
+function methods.render(self, scene, camera, target)
+  local frame, root = self._frame, rootFor(self, scene, camera, target)
+  if frame.destination == self._display then
+    frame.pacing:pace(frame, scene, camera, target)
+  end
+  frame:render(root)
 end
 
 --- Builds every program that render could need with the same arguments, for hidden objects too.
@@ -95,10 +143,9 @@ end
 ---@param camera? ms.Camera|ms.RenderTarget
 ---@param target? ms.RenderTarget
 ---@return { label: string, vertex: string, fragment: string }[]
-function methods.compile(_, scene, camera, target)
-  local compiled, sources, listed = {}, {}, {}
-  run(compiled, scene, camera, target)
-  for _, build in ipairs(compiled) do
+function methods.compile(self, scene, camera, target)
+  local sources, listed = {}, {}
+  for _, build in ipairs(self._frame:compile(rootFor(self, scene, camera, target))) do
     if not listed[build.program] then
       sources[#sources + 1], listed[build.program] = sourceOf(build), true
     end
@@ -112,7 +159,7 @@ end
 ---@param mesh ms.Object
 ---@param passIndex? integer
 ---@return { label: string, vertex: string, fragment: string }
-function methods.getShader(_, scene, camera, mesh, passIndex)
+function methods.getShader(self, scene, camera, mesh, passIndex)
   Object.kind.check(scene, "the scene")
   Camera.kind.check(camera, "the camera")
   Mesh.kind.check(mesh, "getShader's mesh")
@@ -123,9 +170,10 @@ function methods.getShader(_, scene, camera, mesh, passIndex)
   end
   local source
   ---@cast mesh ms.Mesh
-  job.run(frame.width, frame.height, {}, function()
-    local selection =
-      { view = direct.drawerOf(scene):view(scene), layout = mesh.geometry._layout, traits = traits.within(mesh, scene) }
+  aimAtDisplay(self._frame, self._display, camera)
+  self._frame:perform(function(frame)
+    local selection = { mode = View.new(""):mode(frame, scene), scene = scene, layout = mesh.geometry._layout }
+    selection.traits = traits.within(mesh, scene)
     source = sourceOf(builds.find(pass, selection))
   end)
   return source
@@ -137,66 +185,84 @@ end
 ---@param x number
 ---@param y number
 ---@return ms.Hit?
-function methods.raycast(_, scene, camera, x, y)
+function methods.raycast(self, scene, camera, x, y)
   scene, camera = Object.kind.check(scene, "the scene"), Camera.kind.check(camera, "the camera")
-  return require("moonshade.scene.raycast").first(scene, camera, x, y)
+  return require("moonshade.scene.raycast").first(scene, camera, x, y, self._frame.settings.clippingPlanes)
 end
 
 --- Sets the frame's size in pixels.
 ---@param width integer
 ---@param height integer
-function methods.setSize(_, width, height)
-  local side = tile.isOn and tile.sideKind or RenderTarget.sideKind
-  frame.width, frame.height = side.check(width, "the frame's width"), side.check(height, "the frame's height")
+function methods.setSize(self, width, height)
+  local side = self._frame.tile.isOn and Tile.sideKind or RenderTarget.sideKind
+  moment.width, moment.height = side.check(width, "the frame's width"), side.check(height, "the frame's height")
 end
 
 --- The frame's size in pixels.
 ---@return integer width, integer height
 function methods.getSize()
-  return frame.width, frame.height
+  return moment.width, moment.height
 end
 
 --- A pixel as it is displayed, counted from the top-left.
 ---@param x number
 ---@param y number
 ---@return integer r, integer g, integer b, integer a from 0 to 255
-function methods.readPixel(_, x, y)
+function methods.readPixel(self, x, y)
   x, y = kinds.number.check(x, "readPixel's x"), kinds.number.check(y, "readPixel's y")
-  if x < 0 or y < 0 or x >= frame.width or y >= frame.height then
+  if x < 0 or y < 0 or x >= moment.width or y >= moment.height then
     errors.raise(
       "there is no pixel (%.14g, %.14g) in a frame of %dx%d, counted from 0",
       x,
       y,
-      frame.width,
-      frame.height
+      moment.width,
+      moment.height
     )
   end
-  return display.readPixel(math.floor(x), math.floor(y))
+  return self._display:readPixel(math.floor(x), math.floor(y))
 end
 
 --- Writes the frame as PNG or JPEG. A relative path is from the working directory. A file that was read is refused.
 ---@param path string
-function methods.save(_, path)
+function methods.save(self, path)
   paths.resolve(kinds.string.check(path, "save's path")) -- refuses what cannot be a path
   local refusal = originals.refusal(path)
   if refusal then
     errors.raise("%s", refusal)
   end
-  display.save(path)
+  self._display:save(path)
   originals.noteWritten(path)
 end
 
 --- Copies the frame into the window, if one is open.
-function methods.present()
-  display.present()
+function methods.present(self)
+  if C.ms_window_width() > 0 then
+    local target = require("moonshade.render.flattening").target(self._frame, self._display)
+    C.ms_target_present(target, C.ms_window_width(), C.ms_window_height())
+  end
 end
 
-local function info()
+--- The jobs of the last render, in the order in which they ran. It waits for the GPU to have finished them.
+---@return { name: string, kind: string, width: integer, height: integer, drawCalls: integer, cpuMs: number, gpuMs: number, reads: string[] }[]
+function methods.profile(self)
+  return Plan.profile(self._frame.records, true)
+end
+
+local function shadowTriangles(records)
+  local count = 0
+  for _, record in ipairs(records) do
+    count = count + (record.section and record.kind == "shadows" and record.triangles or 0)
+  end
+  return count
+end
+
+local function info(self)
   C.ms_resource_collect()
   local counts, alive = C.ms_frame_get_counts(), gpu.info()
   return {
     drawCalls = counts.draw_calls,
     triangles = counts.triangles,
+    shadowTriangles = shadowTriangles(self._frame.records),
     programSwitches = counts.program_switches,
     materialBytes = counts.material_bytes,
     builds = programs.buildCount,
@@ -211,7 +277,7 @@ end
 local PRECISE_KEYS = { modelViewMatrix = matrices.modelView, modelNormalViewMatrix = matrices.modelNormalView }
 
 --- Puts highPrecision's keys in the renderer's context, or takes them out. A script's own stay.
-local function mountPrecision(isOn)
+local function mountPrecision(settings, isOn)
   local mounted = settings.contextNode.value
   for key, matrix in pairs(PRECISE_KEYS) do
     if mounted[key] == nil or mounted[key] == matrix then
@@ -220,18 +286,21 @@ local function mountPrecision(isOn)
   end
 end
 
+local DEFAULTS = Settings.new()
+
 local function setting(name, kind, doc)
   return {
     kind = kind,
-    default = settings[name],
+    default = DEFAULTS[name],
     doc = doc,
-    get = function()
-      return settings[name]
+    get = function(self)
+      return self._frame.settings[name]
     end,
-    set = function(_, value)
-      mountPrecision(false)
+    set = function(self, value)
+      local settings = self._frame.settings
+      mountPrecision(settings, false)
       settings[name] = value
-      mountPrecision(settings.highPrecision)
+      mountPrecision(settings, settings.highPrecision)
     end,
   }
 end
@@ -240,8 +309,7 @@ local function readOnly(doc, get)
   return { doc = doc, get = get }
 end
 
-return class.new(
-  class.define("Renderer", {
+local Class = class.define("Renderer", {
     methods = methods,
     fields = {
       samples = setting("samples", RenderTarget.samplesKind, "For smooth edges; at most the driver's limit is used."),
@@ -271,15 +339,21 @@ return class.new(
       contextNode = setting("contextNode", context.mountKind, "The context that every graph is built under."),
       info = readOnly("Counts of what was drawn, built and is alive.", info),
       width = readOnly("Of the frame, in pixels.", function()
-        return frame.width
+        return moment.width
       end),
       height = readOnly("Of the frame, in pixels.", function()
-        return frame.height
+        return moment.height
       end),
       driver = readOnly("The graphics driver's name and version.", function()
         return ffi.string(gpu.info().driver)
       end),
     },
-  }),
-  {}
-)
+  })
+
+local function new()
+  local settings, tile = Settings.new(), Tile.new()
+  local frame = Frame.new({ settings = settings, tile = tile, pacing = Pacing.new() })
+  return class.new(Class, { _frame = frame, _display = Display.new(settings, tile) })
+end
+
+return new()

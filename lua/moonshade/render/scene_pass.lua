@@ -1,113 +1,95 @@
--- A scene drawn into textures, once a frame, before whatever samples them.
+-- N.pass as a script has it: a node for each of its outputs, and its fields.
 
 local Camera = require("moonshade.scene.camera")
-local Framebuffer = require("moonshade.resources.framebuffer")
-local Lens = require("moonshade.render.lens")
+local Lens = require("moonshade.render.jobs.lens")
 local N = require("moonshade.nodes.core")
 local Object = require("moonshade.scene.object")
-local SceneDrawer = require("moonshade.render.scene_drawer")
 local context = require("moonshade.nodes.context")
 local errors = require("moonshade.base.errors")
-local job = require("moonshade.render.job")
 local kinds = require("moonshade.base.kinds")
-local settings = require("moonshade.render.settings")
+local outputs = require("moonshade.effect.outputs")
+local spelling = require("moonshade.base.spelling")
 local stageTexture = require("moonshade.render.stage_texture")
-local stock = require("moonshade.resources.stock")
+local tables = require("moonshade.base.tables")
 local textures = require("moonshade.nodes.textures")
 
-local NORMALS = 2
-
----@class ms.ScenePass: ms.Stage
+---@class ms.ScenePass
+---@field name string
+---@field origin? ms.Origin
 ---@field scene ms.Object
 ---@field camera ms.Camera
 ---@field scale number
+---@field contextNode? ms.Node
+---@field transparent? boolean
+---@field mrt? ms.Node
+---@field eyes? ms.Eyes
 ---@field measure ms.Measure
----@field drawer ms.SceneDrawer
----@field history ms.History
----@field cells table<"output"|"depth"|"normal", ms.Source> the textures that were asked for
 ---@field lens ms.Lens
----@field guard ms.Stage refuses a material of the scene that samples what is being drawn
+---@field needs table<string|table, ms.PassNeed>
+---@field drawings table<table, ms.PassDrawing> by destination
 local ScenePass = {}
 ScenePass.__index = ScenePass
 
-local function refill(cell, texture)
-  if cell then
-    textures.fill(cell, texture)
-  end
-end
+local PREVIOUS = {}
 
----@return ms.Framebuffer
-function ScenePass:ready()
-  local framebuffer, cells = self.history:next(), self.cells
-  local width, height = self.measure()
-  framebuffer:setColor(1, settings.lightFormat())
-  framebuffer:addDepth(cells.depth ~= nil)
-  if cells.normal then
-    framebuffer:setColor(NORMALS, "rgba16f")
-  end
-  framebuffer:fit(width, height, settings.samples)
-  refill(cells.output, framebuffer.colors[1])
-  refill(cells.normal, framebuffer.colors[NORMALS])
-  refill(cells.depth, framebuffer.depth)
-  return framebuffer
-end
-
-function ScenePass:run()
-  local camera = Camera.kind.check(self.camera, "the pass's camera")
-  job.camera = job.camera or camera
-  self.drawer.writesNormals = self.cells.normal ~= nil
-  self.drawer:draw(Object.kind.check(self.scene, "the pass's scene"), camera, not job.compiled and self:ready() or nil)
-end
-
----@param cell ms.Source
----@param guard? ms.Stage
----@param finish? fun(texel: ms.Node): ms.Node
----@return ms.Image
-function ScenePass:image(cell, guard, finish)
-  local function find(builder)
-    builder:addStage(self)
-    builder:addStage(guard or self)
-    return cell
-  end
-  return { find = find, finish = finish, measure = self.measure, pass = self }
-end
-
---- The pass produces only the textures that were asked for.
----@param name "output"|"depth"|"normal"
+--- A node that samples one of its outputs, or with PREVIOUS its last picture.
+---@param key string|table
 ---@param finish? fun(texel: ms.Node): ms.Node
 ---@param type? string
 ---@return ms.Node
-function ScenePass:texture(name, finish, type)
-  if not self.cells[name] then
-    -- A callback may ask in the middle of a frame, after the pass was drawn without it.
-    self.cells[name], self.lastJob = textures.newCell(stock.texture("empty")), nil
+function ScenePass:texture(key, finish, type)
+  local isPrevious = key == PREVIOUS
+  local need = self.needs[key]
+    or { kind = "pass", pass = self, output = isPrevious and "output" or key, isPrevious = isPrevious }
+  self.needs[key], need.slot = need, need.slot or textures.newSlot()
+  local function find(builder)
+    return builder:need(need).slot
   end
-  local image = self:image(self.cells[name], self.guard, finish)
-  image.isUnfiltered = name == "depth"
+  local image = { find = find, finish = finish, measure = self.measure, pass = self }
+  image.isUnfiltered = key == "depth" or key == "position"
   return stageTexture.node(image, type)
 end
 
 local MEMBERS = stageTexture.members()
 local methods = MEMBERS.methods --[[@as table]]
 
-local OUTPUTS = kinds.enum({ "output", "depth", "normal" })
-
 function methods.getTextureNode(self, name)
-  return self._pass:texture(OUTPUTS.check(name or "output", "getTextureNode's argument"))
+  local pass = self._pass
+  name = kinds.string.check(name or "output", "getTextureNode's argument")
+  local known = tables.merged(outputs.BUILT_IN, pass.mrt and pass.mrt._outputs)
+  known.depth = true
+  if not known[name] then
+    errors.raise("the pass has no output '%s'%s; setMRT adds others", name, spelling.hint(name, spelling.keys(known)))
+  end
+  return pass:texture(name)
 end
 
 local KEPT = kinds.enum({ "output" })
 
 function methods.getPreviousTextureNode(self, name)
-  local pass = self._pass
   KEPT.check(name or "output", "getPreviousTextureNode's argument")
-  return stageTexture.node(pass:image(pass.history:keep()))
+  return self._pass:texture(PREVIOUS)
+end
+
+function methods.setMRT(self, mrt)
+  self._pass.mrt = kinds.optional(outputs.kind).check(mrt, "setMRT's argument")
+  return self
+end
+
+function methods.getMRT(self)
+  return self._pass.mrt
+end
+
+local function xyz(texel)
+  return texel.xyz
 end
 
 function methods.getNormalNode(self)
-  return self._pass:texture("normal", function(texel)
-    return texel.xyz
-  end, "vec3")
+  return self._pass:texture("normal", xyz, "vec3")
+end
+
+function methods.getWorldPositionNode(self)
+  return self._pass:texture("position", xyz, "vec3")
 end
 
 function methods.getDepthNode(self)
@@ -134,49 +116,36 @@ local function passOf(self)
   return self._pass
 end
 
-local function field(name, kind, holder, key)
-  MEMBERS.get[name] = function(self)
-    return holder(self)[key or name]
-  end
-  MEMBERS.set[name] = function(self, value)
-    holder(self)[key or name] = kind.check(value, "a pass's " .. name)
-  end
-end
-
-field("scene", Object.kind, passOf)
-field("camera", Camera.kind, passOf)
-field("scale", stageTexture.scaleKind, passOf)
-field("contextNode", kinds.optional(context.mountKind), function(self)
-  return self._pass.drawer
-end, "passContext")
-
-local OPTIONS = kinds.record({
+--- Those of N.pass, to which other kinds of pass add their own.
+ScenePass.OPTIONS = {
+  name = { kind = kinds.string, default = "pass" },
   scale = { kind = stageTexture.scaleKind, default = 1 },
-  contextNode = { kind = context.mountKind },
-})
+  contextNode = { kind = kinds.optional(context.mountKind) },
+  transparent = { kind = kinds.boolean, default = false },
+}
 
-local function refuseOwnScene(guard, drawer)
-  if drawer.framebuffer and drawer.framebuffer == guard.history.present then
-    errors.raise("a pass samples what it is drawing: within its scene, use its getPreviousTextureNode()")
-  end
+stageTexture.addField(MEMBERS, "a pass's scene", Object.kind, passOf)
+stageTexture.addField(MEMBERS, "a pass's camera", Camera.kind, passOf)
+for name, option in pairs(ScenePass.OPTIONS) do
+  stageTexture.addField(MEMBERS, "a pass's " .. name, option.kind, passOf)
 end
 
-local function newFramebuffer()
-  return Framebuffer.new("rgba16f")
-end
+ScenePass.MEMBERS = MEMBERS
 
 ---@param scene any
 ---@param camera any
----@param given? table
+---@param options table checked
 ---@return ms.Node
-function ScenePass.node(scene, camera, given)
-  local self = setmetatable({ drawer = SceneDrawer.new(), cells = {} }, ScenePass)
+function ScenePass.node(scene, camera, options)
+  local self = setmetatable({ needs = {}, drawings = setmetatable({}, { __mode = "k" }) }, ScenePass)
   self.measure, self.lens = stageTexture.scaled(stageTexture.frameSize, self), Lens.new(self, "the pass's camera")
-  self.history = stageTexture.newHistory(self.measure, newFramebuffer)
-  self.guard = { beforeDraw = refuseOwnScene, history = self.history }
-  local made, options = self:texture("output"), OPTIONS.check(given or {}, "pass's options")
+  self.origin = errors.origin()
+  local made = self:texture("output")
   made._pass, made._members = self, MEMBERS
-  made.scene, made.camera, made.scale, made.contextNode = scene, camera, options.scale, options.contextNode
+  made.scene, made.camera = scene, camera
+  for name in pairs(ScenePass.OPTIONS) do
+    self[name] = options[name]
+  end
   return made
 end
 

@@ -1,16 +1,17 @@
 -- What a scene and the renderer ask of every object that is drawn: precision, depth, fog and clipping.
 
 local clipping = require("moonshade.resources.clipping")
-local settings = require("moonshade.render.settings")
 local FARTHEST = require("moonshade.nodes.view_block").FARTHEST
 
 local sceneState = {}
 
 local WHITE = { 1, 1, 1 }
 
----@param features table<string, any> from views.begin
+---@param features table<string, any> from modes.begin
 ---@param scene ms.Object
-function sceneState.addFeatures(features, scene)
+---@param settings ms.Settings
+function sceneState.addFeatures(features, scene, settings)
+  features.environment = scene._environment ~= nil
   features.highPrecision, features.logarithmicDepth = settings.highPrecision, settings.logarithmicDepthBuffer
   features.fog, features.clips = scene._fog ~= nil, settings.clippingPlanes ~= nil and #settings.clippingPlanes > 0
 end
@@ -29,7 +30,8 @@ end
 
 ---@param uniforms ffi.cdata* the view block
 ---@param scene ms.Object
-function sceneState.fillUniforms(uniforms, scene)
+---@param settings ms.Settings
+function sceneState.fillUniforms(uniforms, scene, settings)
   if scene._fog then
     fillFog(uniforms, scene._fog)
   end

@@ -1,21 +1,37 @@
 -- The part of the frame that is being drawn, when the frame is too large to be held whole.
 
-local ffi = require("ffi")
 local kinds = require("moonshade.base.kinds")
 
-local tile = {
-  isOn = false,
-  --- In frame pixels from the bottom-left. It may overhang the frame.
-  x = 0,
-  y = 0,
-  width = 0,
-  height = 0,
-  --- The size that passes follow. They are drawn whole, since any pixel may read any part of them.
-  stageWidth = 0,
-  stageHeight = 0,
-  shrinksStages = false,
-  sideKind = kinds.integer(1, 32768),
-}
+---@class ms.Tile
+---@field isOn boolean
+---@field x integer in frame pixels from the bottom-left. It may overhang the frame.
+---@field y integer
+---@field width integer
+---@field height integer
+---@field passWidth integer the size that passes follow. They are drawn whole, since any pixel may read any part of them.
+---@field passHeight integer
+---@field shrinksPasses boolean whether that is less than the frame's
+---@field repeats? integer for a picture's later tiles, the number of its first render
+local Tile = { sideKind = kinds.integer(1, 32768) }
+Tile.__index = Tile
+
+---@return ms.Tile
+function Tile.new()
+  return setmetatable({ isOn = false, x = 0, y = 0, width = 0, height = 0 }, Tile)
+end
+
+--- Whether a job is to run for this tile: one that is drawn whole runs only for the first.
+---@param job ms.Job
+---@param number integer the render's
+---@return boolean
+function Tile:claim(job, number)
+  local isPerTile = job.isPerTile or job.list and job.list.mode.tiled
+  if not isPerTile and self.repeats and (job.lastTiled or 0) >= self.repeats then
+    return false
+  end
+  job.lastTiled = number
+  return true
+end
 
 --- Along one axis: where a viewport starts within the tile, its length there, and the map of clip space onto that.
 local function overlap(start, length, tileStart, tileLength)
@@ -27,20 +43,14 @@ local function overlap(start, length, tileStart, tileLength)
   return low - tileStart, shared, length / shared, (2 * (start - low) + length - shared) / shared
 end
 
-local cropped
-
---- A drawer's description with its viewport cut down to the tile, which its uniforms are told of.
----@param drawer ms.Drawer prepared for the whole frame
----@return ffi.cdata* view valid until the next call
-function tile.crop(drawer)
-  cropped = cropped or ffi.new("ms_view")
-  ffi.copy(cropped, drawer.description, ffi.sizeof(cropped) --[[@as integer]])
-  local whole, part = drawer.viewport, cropped.viewport
-  local crop, origin = drawer.uniforms.tileCrop, drawer.uniforms.tileOrigin
-  part[0], part[2], crop[0], crop[2] = overlap(whole[0], whole[2], tile.x, tile.width)
-  part[1], part[3], crop[1], crop[3] = overlap(whole[1], whole[3], tile.y, tile.height)
-  origin[0], origin[1] = tile.x, tile.y
-  return cropped
+--- Cuts a viewport of the whole frame down to the tile, and tells the view block.
+---@param viewport ffi.cdata*
+---@param uniforms table<string, any>
+function Tile:crop(viewport, uniforms)
+  local crop, origin = uniforms.tileCrop, uniforms.tileOrigin
+  viewport[0], viewport[2], crop[0], crop[2] = overlap(viewport[0], viewport[2], self.x, self.width)
+  viewport[1], viewport[3], crop[1], crop[3] = overlap(viewport[1], viewport[3], self.y, self.height)
+  origin[0], origin[1] = self.x, self.y
 end
 
-return tile
+return Tile

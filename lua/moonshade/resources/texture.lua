@@ -23,6 +23,10 @@ Texture.allocate, Texture.upload, Texture.lenderIfAlike = storage.allocate, stor
 
 --- What can be a background or an environment.
 Texture.kind = textureTypes.kindOf("a 2D Texture or a CubeTexture", textureTypes.flat, textureTypes.cube)
+--- The textures that the renderer draws again in each render that samples them. Each has a `_need`, which does that.
+---@type table<ms.Texture, true>
+Texture.live = setmetatable({}, { __mode = "k" })
+
 Texture.sizeKind = kinds.integer(1, 2 ^ 20)
 Texture.formatKind = kinds.enum({ "rgba8", "rgba16f", "rgba32f", "r8", "r16f", "r32f", "rg16f", "rg32f" })
 

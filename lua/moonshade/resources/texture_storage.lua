@@ -23,6 +23,7 @@ local storage = {}
 function storage.allocate(self, width, height, format, levels, depth)
   depth = self._textureType == textureTypes.cube and 6 or depth or 1
   local desc = ffi.new("ms_texture_desc", { width = width, height = height, depth = depth, levels = levels })
+  desc.label = self._name or self._path
   desc.kind, desc.format = self._textureType.id, formats[format].id
   if not gpu.withRoom(C.ms_texture_allocate, self._handle, desc) then
     errors.raise("%s: %s", self._path or tostring(self), native.message())

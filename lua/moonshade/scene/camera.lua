@@ -172,12 +172,15 @@ local DISTANCE = kinds.where("a number above 0, or math.huge", function(value)
   return type(value) == "number" and value > 0
 end, "number")
 
-Camera.newPerspective = Object.define("PerspectiveCamera", {
+Camera.distanceKind = DISTANCE
+
+Camera.newPerspective, Camera.PerspectiveClass = Object.define("PerspectiveCamera", {
   parent = Base,
   fields = {
     fov = number(ANGLE, 50, "From the bottom of the picture to the top, in degrees."),
     near = number(kinds.positive, 0.1, "Nothing nearer is drawn."),
     far = number(DISTANCE, 2000, "Nothing farther is drawn."),
+    focus = number(kinds.positive, 10, "The distance at which the two eyes of a stereo pass see the same."),
     aspect = {
       kind = kinds.optional(kinds.positive),
       doc = "Width over height. It follows what is drawn into, unless it is set.",

@@ -257,6 +257,11 @@ end
 ---@param planes? table[] the renderer's
 ---@return ms.Hit?
 function raycast.first(scene, camera, x, y, planes)
+  for i = camera._cameras and #camera._cameras or 0, 1, -1 do
+    if isInViewport(camera._cameras[i], x, y) or i == 1 then
+      return raycast.first(scene, camera._cameras[i], x, y, planes)
+    end
+  end
   local search = newSearch(camera, x, y)
   local pending, pendingCuts = { isInViewport(camera, x, y) and scene or nil }, { planes and { planes = planes } }
   search.override = scene._overrideMaterial

@@ -36,6 +36,7 @@ void ms_render_pass_begin(const ms_render_pass *pass) {
   open_pass = *pass;
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, gl_target_drawn_framebuffer(target));
   set_area(pass->viewport, target->encodes_srgb);
+  gl_state_set_unblended(target->unblended);
   if (pass->clears_color || pass->clears_depth) {
     gl_state_allow_writes();
   }
@@ -63,12 +64,19 @@ static void resolve(const ms_target *target, const int32_t area[4]) {
 }
 
 void ms_render_pass_end(void) {
+  if (!open_pass.target) {
+    return;
+  }
   GPU_TAKE_TURN;
   if (open_pass.resolves && open_pass.target->multisampled) {
     resolve(open_pass.target, open_pass.viewport);
   }
   note_writes(open_pass.target);
   open_pass.target = NULL;
+}
+
+const ms_target *gpu_render_pass_target(void) {
+  return open_pass.target;
 }
 
 bool gpu_render_pass_writes(const ms_texture *texture) {
@@ -80,20 +88,28 @@ bool gpu_render_pass_writes(const ms_texture *texture) {
   return false;
 }
 
-void ms_target_clear(ms_target *target) {
+static void clear(ms_target *target, bool with_color) {
   ms_render_pass_begin(&(ms_render_pass){.target = target,
                                          .viewport = {0, 0, target->width, target->height},
-                                         .clears_color = true,
+                                         .clears_color = with_color,
                                          .clears_depth = true,
-                                         .resolves = true});
+                                         .resolves = with_color});
   ms_render_pass_end();
+}
+
+void ms_target_clear(ms_target *target) {
+  clear(target, true);
+}
+
+void ms_target_clear_depth(ms_target *target) {
+  clear(target, false);
 }
 
 void ms_target_copy_depth(ms_target *from, ms_target *to, const int32_t area[4]) {
   GPU_TAKE_TURN;
   set_area(area, false);
   gl_state_allow_writes();
-  blit(gl_target_drawn_framebuffer(from), to->framebuffer, area, GL_DEPTH_BUFFER_BIT);
+  blit(gl_target_drawn_framebuffer(from), gl_target_drawn_framebuffer(to), area, GL_DEPTH_BUFFER_BIT);
   note_writes(to);
 }
 

@@ -27,6 +27,7 @@ static const GLenum ACTIONS[] = {GL_KEEP, GL_ZERO, GL_REPLACE, GL_INCR, GL_DECR,
 
 static _Thread_local ms_state sent;
 static _Thread_local bool sent_mirrored;
+static _Thread_local unsigned unblended;
 static _Thread_local bool nothing_sent = true;
 
 static bool differs(const void *a, const void *b, size_t size) {
@@ -45,6 +46,11 @@ static void enable(GLenum capability, bool enabled) {
 
 static void apply_blend(const ms_blend *blend) {
   enable(GL_BLEND, blend->enabled);
+  for (GLuint i = 0; blend->enabled && unblended >> i; i++) {
+    if (unblended >> i & 1U) {
+      glDisablei(GL_BLEND, i);
+    }
+  }
   glBlendFuncSeparate(FACTORS[blend->src], FACTORS[blend->dst], FACTORS[blend->src_alpha], FACTORS[blend->dst_alpha]);
   glBlendEquationSeparate(EQUATIONS[blend->equation], EQUATIONS[blend->equation_alpha]);
   glBlendColor(blend->color[0], blend->color[1], blend->color[2], blend->color[3]);
@@ -113,4 +119,11 @@ void gl_state_allow_writes(void) {
   open.depth_write = true;
   open.stencil_front.write_mask = open.stencil_back.write_mask = UINT8_MAX;
   apply(&open);
+}
+
+void gl_state_set_unblended(unsigned attachments) {
+  if (attachments != unblended) {
+    unblended = attachments;
+    apply_blend(&sent.blend);
+  }
 }

@@ -77,6 +77,7 @@ ms_target *ms_target_new(const ms_target_desc *desc) {
     target->textures[i] = resource_retain(i == GL_TARGET_DEPTH ? desc->depth : desc->colors[i]);
   }
   target->samples = samples_for(target, desc->samples);
+  target->unblended = desc->unblended;
   target->resolves_depth = desc->resolves_depth;
   target->encodes_srgb = desc->encodes_srgb && desc->colors[0] && desc->colors[0]->storage.format == MS_FORMAT_RGBA8;
   glCreateFramebuffers(1, &target->framebuffer);
@@ -99,7 +100,7 @@ ms_target *ms_target_new(const ms_target_desc *desc) {
 }
 
 void gpu_target_describe(const ms_target *target, gpu_target_formats *formats) {
-  *formats = (gpu_target_formats){.samples = (uint8_t)target->samples, .encodes_srgb = target->encodes_srgb};
+  *formats = (gpu_target_formats){.samples = (uint8_t)target->samples, .unblended = target->unblended, .encodes_srgb = target->encodes_srgb};
   for (int i = 0; i < GL_TARGET_ATTACHMENTS; i++) {
     formats->has[i] = target->textures[i] != NULL;
     formats->formats[i] = formats->has[i] ? (uint8_t)target->textures[i]->storage.format : 0;

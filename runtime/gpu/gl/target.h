@@ -13,6 +13,7 @@ struct ms_target {
   GLuint multisampled; // drawn into instead, if not 0
   GLuint renderbuffers[GL_TARGET_ATTACHMENTS];
   int32_t width, height, samples;
+  uint8_t unblended;
   bool resolves_depth;
   bool encodes_srgb;
 };

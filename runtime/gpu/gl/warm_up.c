@@ -13,7 +13,7 @@
 
 _Static_assert(sizeof(gpu_pipeline_key) == sizeof(ms_state) + sizeof(gpu_target_formats) +
                                                sizeof(gpu_texture_format[GPU_TEXTURE_UNIT_COUNT]) +
-                                               MS_VERTEX_LOCATION_COUNT + 4,
+                                               MS_VERTEX_LOCATION_COUNT + 3,
                "gpu_pipeline_key must have no padding but its own");
 
 enum { ZEROS_SIZE = 65536, BLOCK_BINDINGS = 32 };
@@ -90,7 +90,7 @@ static ms_texture *texture_like(const gpu_texture_format *like) {
 
 // NULL if the driver cannot make it.
 static ms_target *target_like(const gpu_target_formats *like) {
-  ms_target_desc desc = {.samples = like->samples, .encodes_srgb = like->encodes_srgb};
+  ms_target_desc desc = {.samples = like->samples, .unblended = like->unblended, .encodes_srgb = like->encodes_srgb};
   ms_texture *textures[MS_MAX_COLOR_ATTACHMENTS + 1] = {0};
   for (int i = 0; i <= MS_MAX_COLOR_ATTACHMENTS; i++) {
     if (like->has[i]) {

@@ -118,7 +118,8 @@ describe("raycast", function()
   local RIGHT, UPPER = { normal = { 2, 0, 0 }, constant = 1 }, { normal = { 0, 1, 0 } }
 
   local SCENES = {
-    ["planes of a material and a group"] = function()
+    ["planes of a material, a group and the renderer"] = function()
+      ms.renderer.clippingPlanes = { { normal = { -1, 0, 0 }, constant = 3 } }
       return ms.ClippingGroup { square { clippingPlanes = { RIGHT } }, clippingPlanes = { UPPER } }
     end,
     ["planes that cut together"] = function()

@@ -119,7 +119,7 @@ local function macrosOf(stage, subject, defines, code)
   local options, attributes, words = subject.options, subject.attributes, scan.words(code)
   local all = {
     USE_INSTANCING_COLOR = subject.traits.instanceColor,
-    USE_FOG = subject.view.fog and options.fog ~= false,
+    USE_FOG = subject.mode.fog and options.fog ~= false,
     USE_SKINNING = subject.traits.skinned and true,
     USE_MORPHTARGETS = subject.traits.morphs and true,
     USE_COLOR = options.vertexColors,
@@ -188,9 +188,9 @@ end
 
 local function fragmentSteps(stage, subject, hasColor)
   local steps = { stage.entry and ("ms_color = %s();"):format(stage.entry) or assemble.OWN_PREFIX .. "main();" }
-  if subject.view.depthOnly then
+  if subject.mode.depthOnly then
     return steps
-  elseif subject.view.logarithmicDepth then
+  elseif subject.mode.logarithmicDepth then
     table.insert(steps, 1, "gl_FragDepth = ms_logarithmicDepth();") -- first, since the author may write another
   end
   local write = stage.dialect.mayEncode and "ms_writeEncoded(%s, ms_isEncoded);" or "ms_write(%s);"
@@ -237,7 +237,7 @@ end
 ---@param shader ms.GlslShader
 ---@return boolean
 function assemble.drawsSingly(shader)
-  local anywhere = { attributes = {}, options = {}, traits = {}, view = {} }
+  local anywhere = { attributes = {}, options = {}, traits = {}, mode = {} }
   local _, forPixels = prelude.neededBy(prelude.entries("fragment", shader, anywhere, true), shader.fragment.code)
   local forVertices = scan.uniforms(shader.vertex.code, {})
   for name in pairs(prelude.OBJECT) do

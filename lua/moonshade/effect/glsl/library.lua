@@ -36,9 +36,7 @@ local function instanceMatrix()
 end
 
 local function write(builder, written, isDisplayed)
-  builder:define(N.output, written)
-  builder:define(N.diffuseColor, written)
-  closing.writeOutputs(builder, written, isDisplayed)
+  closing.writeOutputs(builder, written, written, isDisplayed)
 end
 
 -- By their names, less "ms_". Those of `view_` and `attribute_` are made as they are met.
@@ -134,8 +132,8 @@ function library.lower(builder, codes)
     end
   end
   builder:addFunction("vertex", PLACED)
-  if builder.subject.view.depthOnly then
-    builder.subject.view.depthOnly(builder)
+  if builder.subject.mode.depthOnly then
+    builder.subject.mode.depthOnly(builder)
   end
 end
 

@@ -5,14 +5,11 @@ local Texture = require("moonshade.resources.texture")
 local choices = require("moonshade.live.viewer.choices")
 local errors = require("moonshade.base.errors")
 local lighting = require("moonshade.live.viewer.lighting")
-local links = require("moonshade.base.links")
 local outline = require("moonshade.live.viewer.outline")
 local paths = require("moonshade.base.paths")
 local playback = require("moonshade.live.viewer.playback")
 local renderer = require("moonshade.render.renderer")
 
--- No script has loaded it, and it fills in the links that materials need.
-require(links.public)
 
 local viewer = {}
 

@@ -154,10 +154,10 @@ local function keyOf(buffered)
 end
 
 ---@return ms.Toy
-local function newToy(path)
+local function newToy(path, tweak)
   local files = project.load(path)
   local self = setmetatable({ buffered = files, layers = {}, camera = Camera.newOrthographic() }, Toy)
-  self.sliders = watched.watcher and sliders.declare(files) or {}
+  self.sliders = watched.watcher and sliders.declare(files, tweak) or {}
   kept = watched.watcher and kept.path == path and kept or { path = path, mouse = Mouse.new() }
   kept.keyboard = kept.keyboard or usesKeyboard(files) and keyboard.new() or nil
   self.mouse, self.keyboard = kept.mouse, usesKeyboard(files) and kept.keyboard or nil
@@ -186,9 +186,10 @@ end
 
 --- What a scene script would return.
 ---@param path string
+---@param tweak function ms.tweak, for its sliders
 ---@return table
-function shadertoy.definition(path)
-  local toy = newToy(path)
+function shadertoy.definition(path, tweak)
+  local toy = newToy(path, tweak)
   -- The site shows colours as they are written, and runs a shader once for each pixel.
   renderer.outputColorSpace, renderer.samples = "linear", 1
   local function onKey(isDown)

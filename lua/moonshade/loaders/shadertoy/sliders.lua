@@ -1,7 +1,6 @@
 -- #iUniform's controls in the window, which are tweaks.
 
 local color = require("moonshade.base.color")
-local links = require("moonshade.base.links")
 
 local sliders = {}
 
@@ -24,15 +23,16 @@ end
 
 --- Files that declare the same name share its control.
 ---@param files ms.ToyFile[]
+---@param tweak function ms.tweak
 ---@return ms.ToySlider[]
-function sliders.declare(files)
+function sliders.declare(files, tweak)
   local declared, isKnown = {}, {}
   for _, file in ipairs(files) do
     for _, uniform in ipairs(file.inputs.uniforms) do
       if not isKnown[uniform.name] then
         local range =
           { min = uniform.range[1], max = uniform.range[2], step = uniform.step or isWhole(uniform) and 1 or nil }
-        local node = require(links.tweaks).declare(uniform.name, startOf(uniform), range)
+        local node = tweak(uniform.name, startOf(uniform), range)
         declared[#declared + 1], isKnown[uniform.name] = { uniform = uniform, node = node }, true
       end
     end

@@ -3,14 +3,12 @@
 local Camera = require("moonshade.scene.camera")
 local N = require("moonshade.nodes.core")
 local ffi = require("ffi")
-local job = require("moonshade.render.job")
 local primitives = require("moonshade.nodes.primitives")
-local settings = require("moonshade.render.settings")
 local viewBlock = require("moonshade.nodes.view_block")
 
 require("moonshade.nodes.derived")
 
----@class ms.Lens: ms.Stage
+---@class ms.Lens: ms.Need
 ---@field owner { camera: ms.Camera }
 ---@field label string
 ---@field uniforms { range: ms.Node, frustum: ms.Node }
@@ -23,11 +21,11 @@ Lens.__index = Lens
 ---@param label string names the camera in a message
 ---@return ms.Lens
 function Lens.new(owner, label)
-  local self = setmetatable({ owner = owner, label = label, uniforms = {} }, Lens)
+  local self = setmetatable({ kind = "lens", owner = owner, label = label, uniforms = {} }, Lens)
   for _, name in ipairs({ "range", "frustum" }) do
     self.uniforms[name] = N.uniform({ 1, 2, 0, 0 })
     self[name] = primitives.late("vec4", function(builder)
-      builder:addStage(self)
+      builder:need(self)
       return self.uniforms[name]
     end)
   end
@@ -41,22 +39,26 @@ local function set(uniform, x, y, z, w)
   uniform.value = four
 end
 
-function Lens:run()
+---@param self ms.Lens
+---@param frame ms.Frame
+---@param reader ms.Job
+function Lens.provide(self, frame, reader)
+  reader.list.isStale = true
   local camera = Camera.kind.check(self.owner.camera, self.label)
   local isOrthographic = camera.isOrthographicCamera
-  local isLogarithmic = settings.logarithmicDepthBuffer and not isOrthographic
+  local isLogarithmic = frame.settings.logarithmicDepthBuffer and not isOrthographic
   local far = math.min(camera.far, viewBlock.FARTHEST)
   set(self.uniforms.range, camera.near, far, isOrthographic and 1 or 0, isLogarithmic and 1 or 0)
-  local left, top, width, height = Camera.region(camera, job.width, job.height)
+  local left, top, width, height = Camera.region(camera, frame.width, frame.height)
   width, height = math.max(width, 1), math.max(height, 1)
   Camera.writeProjection(camera, width / height, projection)
   -- The middle of the frame, in the clip space of the viewport.
-  local x, y = (job.width - 2 * left) / width - 1, 1 - (job.height - 2 * top) / height
+  local x, y = (frame.width - 2 * left) / width - 1, 1 - (frame.height - 2 * top) / height
   local across, up = 1 / projection[0], 1 / projection[5]
   set(
     self.uniforms.frustum,
-    across * job.width / width,
-    up * job.height / height,
+    across * frame.width / width,
+    up * frame.height / height,
     (x - projection[12]) * across,
     (y - projection[13]) * up
   )

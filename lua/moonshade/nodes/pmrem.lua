@@ -3,7 +3,7 @@
 local N = require("moonshade.nodes.core")
 local Texture = require("moonshade.resources.texture")
 local callbacks = require("moonshade.nodes.callbacks")
-local maps = require("moonshade.render.environment_maps")
+local maps = require("moonshade.nodes.environment_maps")
 local primitives = require("moonshade.nodes.primitives")
 local registry = require("moonshade.nodes.registry")
 local textures = require("moonshade.nodes.textures")
@@ -14,10 +14,10 @@ local MEMBERS = { get = {}, set = {}, methods = {} }
 
 --- Like every environment look-up, it follows the scene's environmentRotation.
 local function turned(builder, direction)
-  if not builder.subject.view.environment or builder.subject.options.envMap then
+  if not builder.subject.mode.environment or builder.subject.options.envMap then
     return direction
   end
-  builder:addStage(maps.placement)
+  builder:need(maps.PLACEMENT)
   return N.mat3(view.environmentRotation) * (N.mat3(N.cameraViewMatrix) * direction)
 end
 

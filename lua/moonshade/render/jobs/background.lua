@@ -1,9 +1,11 @@
 -- A scene's background, when it is a texture or a node: the inside of a sphere that goes where the camera goes.
 
 local BasicMaterial = require("moonshade.materials.basic")
-local Drawer = require("moonshade.render.drawer")
+local DrawList = require("moonshade.render.draw_list")
+local Job = require("moonshade.graph.job")
 local Mesh = require("moonshade.scene.mesh")
 local N = require("moonshade.nodes.core")
+local SceneJob = require("moonshade.render.jobs.scene")
 local Texture = require("moonshade.resources.texture")
 local class = require("moonshade.base.class")
 local errors = require("moonshade.base.errors")
@@ -13,8 +15,6 @@ local screenInputs = require("moonshade.nodes.screen_inputs")
 local shapeGeometry = require("moonshade.resources.shape_geometry")
 local textures = require("moonshade.nodes.textures")
 local view = require("moonshade.nodes.view_block").nodes
-
-local background = {}
 
 local sphere = shapeGeometry.constructor("Sphere")({ widthSegments = 32, heightSegments = 32 })
 
@@ -29,15 +29,16 @@ local function clipPosition()
   return N.vec4(centred.xy, 0, w)
 end
 
----@class ms.Backdrop: ms.Drawer
+---@class ms.BackgroundJob: ms.SceneJob
 ---@field source ms.Texture|ms.Node
 ---@field look? function which of the looks below its material has
 ---@field direction ms.Node in which this pixel sees the background; not of unit length
 ---@field rotation ms.Node
 ---@field intensity ms.Node
 ---@field blurriness ms.Node
-local Backdrop = setmetatable({}, Drawer)
-Backdrop.__index = Backdrop
+local BackgroundJob = Job.kindOf("background")
+BackgroundJob.run = SceneJob.run
+BackgroundJob.name, BackgroundJob.clearColor, BackgroundJob.isUnfinished = "background", { 0, 0, 0 }, true
 
 local looks = {}
 
@@ -69,7 +70,7 @@ function looks.panorama(self)
 end
 
 function looks.blurred(self)
-  return require("moonshade.render.environment_maps").newReader("blurred", self.source):atLevel(self.direction, 0)
+  return require("moonshade.nodes.environment_maps").newReader("blurred", self.source):atLevel(self.direction, 0)
 end
 
 local function lookOf(source, scene)
@@ -87,29 +88,37 @@ end
 
 local inverse = {}
 
-function Backdrop:draw()
-  local scene = self.scene --[[@as ms.Object]]
-  local look = lookOf(self.source, scene)
-  if look ~= self.look then
-    self.root.material.colorNode, self.look = N.vec4(look(self)) * self.intensity, look
-  end
-  self.rotation.value = euler.inverseMatrix(scene._backgroundRotation, inverse)
-  self.intensity.value, self.blurriness.value = scene.backgroundIntensity, scene.backgroundBlurriness
-  Drawer.draw(self)
-end
-
---- A drawer of the background, to which its owner gives a scene, a camera, a view and a framebuffer.
----@param source ms.Texture|ms.Node
----@return ms.Drawer
-function background.drawer(source)
+local function new(owner, source)
   local material = BasicMaterial({ vertexNode = clipPosition(), side = "back", depthTest = false, fog = false })
   local mesh = Mesh.new({ geometry = sphere, material = material, frustumCulled = false })
   material._label, mesh._label = "the background", "the background"
-  local self = setmetatable(Drawer.new({ root = mesh, source = source }), Backdrop) --[[@as ms.Backdrop]]
-  self.rotation = N.uniform(euler.inverseMatrix(nil, inverse), "mat3")
+  local self = SceneJob.new(owner, DrawList.new({ root = mesh }), BackgroundJob) --[[@as ms.BackgroundJob]]
+  self.source, self.rotation = source, N.uniform(euler.inverseMatrix(nil, inverse), "mat3")
   self.intensity, self.blurriness = N.uniform(1), N.uniform(0)
   self.direction = N.varying(self.rotation * N.positionGeometry)
   return self
 end
 
-return background
+--- The job that draws a view's background, with its needs provided for.
+---@param frame ms.Frame
+---@param owner ms.View
+---@param source ms.Texture|ms.Node
+---@return ms.BackgroundJob
+function BackgroundJob.survey(frame, owner, source)
+  local self = owner.background and owner.background.source == source and owner.background or new(owner, source)
+  local scene, list, objects = owner.scene, self.list, owner.objects
+  local look = lookOf(source, scene)
+  if look ~= self.look then
+    list.root.material.colorNode, self.look = N.vec4(look(self)) * self.intensity, look
+  end
+  self.rotation.value = euler.inverseMatrix(scene._backgroundRotation, inverse)
+  self.intensity.value, self.blurriness.value = scene.backgroundIntensity, scene.backgroundBlurriness
+  list.mode, list.width, list.height, list.leftOut = objects.mode, objects.width, objects.height, objects.leftOut
+  list.viewpoint:follow(owner.viewpoint)
+  frame.graph:add(self)
+  list:prepare(frame)
+  list:provideNeeds(frame, self)
+  return self
+end
+
+return BackgroundJob

@@ -1,0 +1,32 @@
+-- Draws a view's objects, or some phases of them.
+
+local Job = require("moonshade.graph.job")
+local C = require("moonshade.native").C
+
+---@class ms.SceneJob: ms.Job, ms.PassSettings
+---@field view ms.View
+---@field list ms.DrawList
+---@field clearsAll? boolean the whole target, of which the viewport is only a part
+local SceneJob = Job.kindOf("scene")
+
+---@param view ms.View
+---@param list ms.DrawList
+---@param Kind? table a class that builds on this one
+---@return ms.SceneJob
+function SceneJob.new(view, list, Kind)
+  return Job.new(Kind or SceneJob, { view = view, list = list })
+end
+
+---@param frame ms.Frame
+function SceneJob:run(frame)
+  local framebuffer, view = self.target:ready(), self.view
+  if self.clearsAll then
+    C.ms_target_clear(framebuffer.handle)
+  end
+  if self.list == view.objects then
+    view:sendData(frame)
+  end
+  self.list:draw(frame, framebuffer, self)
+end
+
+return SceneJob

@@ -1,0 +1,72 @@
+-- A mode is all that selects a program apart from the pass and the object. C knows one by its number.
+
+local modes = {}
+
+-- Each is a boolean, a string, or a function or table that is made once. Adding one here adds it to every key.
+local FEATURES = {
+  "highPrecision",
+  "logarithmicDepth",
+  "fog",
+  "clips", -- the renderer has clipping planes
+  "environment",
+  "depthOnly", -- function(builder): only depth is drawn, with the states that this sets
+  "outputs", -- a list of ms.Output, where there is more to write than the colour
+  "keepsMotion", -- objects come with where they were in the last frame
+  "readsToneMask",
+  "finish", -- function(color, mode): the last step before a colour is written
+  "toneMapping",
+  "encodesSRGB",
+  "keepsAlpha",
+  "tiled", -- it draws into one tile of the frame
+  -- The mounted contexts, weakest first.
+  "rendererContext",
+  "passContext",
+  "eyeContext",
+}
+
+local BRANCH, LEAVES = { __mode = "k" }, { __mode = "kv" }
+local root, lastId = setmetatable({}, BRANCH), 0
+
+--- To be filled in and then passed to `select`. Finding a mode that exists makes no garbage.
+local wanted = {}
+
+--- A table in which every feature is off.
+---@return table<string, any>
+function modes.begin()
+  for _, feature in ipairs(FEATURES) do
+    wanted[feature] = false
+  end
+  return wanted
+end
+
+local function newMode()
+  lastId = lastId + 1
+  local mode = { id = lastId }
+  for _, feature in ipairs(FEATURES) do
+    mode[feature] = wanted[feature] or false
+  end
+  return mode
+end
+
+--- The mode with the features that were filled in since `begin`. It lasts while a build uses it.
+---@return table<string, any>
+function modes.select()
+  local branch, last = root, #FEATURES
+  for depth = 1, last - 1 do
+    local value = wanted[FEATURES[depth]] or false
+    branch[value] = branch[value] or setmetatable({}, depth == last - 1 and LEAVES or BRANCH)
+    branch = branch[value]
+  end
+  local value = wanted[FEATURES[last]] or false
+  local mode = branch[value] or newMode()
+  branch[value] = mode
+  -- A context may hold anything, which would stay alive from here.
+  wanted.passContext, wanted.eyeContext, wanted.outputs = false, false, false
+  return mode
+end
+
+modes.begin()
+--- The mode with no features.
+modes.PLAIN = modes.select()
+
+return modes

@@ -1,0 +1,100 @@
+-- The views that one camera draws into a target: itself, each camera of an ArrayCamera, or two eyes.
+
+local Camera = require("moonshade.scene.camera")
+local View = require("moonshade.render.view")
+
+--- Its owner sets the fields that its views have too.
+---@class ms.ViewSet
+---@field name string
+---@field origin? ms.Origin
+---@field passContext? ms.Node
+---@field outputs? ms.Output[]
+---@field isTiled? boolean
+---@field isClear? boolean
+---@field eyes? ms.Eyes
+---@field count integer
+---@field [integer] ms.View
+local ViewSet = {}
+ViewSet.__index = ViewSet
+
+---@class ms.Eyes
+---@field eyeSeparation number
+---@field left? ms.Node a context
+---@field right? ms.Node
+---@field only? "left"|"right" that eye alone has the whole viewport
+
+---@param name string
+---@return ms.ViewSet
+function ViewSet.new(name)
+  return setmetatable({ name = name, count = 0 }, ViewSet)
+end
+
+--- Both eyes look straight ahead, through the same window at the camera's focus (Bourke, "Calculating Stereo Pairs",
+--- 1999).
+local function moveToEye(viewpoint, camera, eyes, side)
+  local world, projection, viewport = viewpoint.world, viewpoint.projection, viewpoint.viewport
+  local offset = (side == "left" and -0.5 or 0.5) * eyes.eyeSeparation
+  if not eyes.only then
+    local half = math.floor(viewport[2] / 2)
+    viewport[0], viewport[2] = viewport[0] + (side == "left" and 0 or half), side == "left" and half or viewport[2] - half
+    projection[0], projection[12] = projection[0] * 2, projection[12] * 2
+  end
+  for row = 0, 8, 4 do
+    world[row + 3] = world[row + 3] + world[row] * offset
+  end
+  projection[8] = camera.isPerspectiveCamera and -offset * projection[0] / camera.focus or 0
+end
+
+local function surveyNext(self, frame, scene, camera, width, height, side)
+  self.count = self.count + 1
+  local view = self[self.count] or View.new(self.name)
+  self[self.count] = view
+  view.name, view.origin, view.passContext, view.outputs = self.name, self.origin, self.passContext, self.outputs
+  view.isTiled, view.isClear, view.eyeContext = self.isTiled, self.isClear, side and self.eyes[side]
+  view.motion = self.keepsMotion and (view.motion or require("moonshade.render.motion").new()) or nil
+  view.viewpoint:look(Camera.kind.check(camera, "the camera"), width, height)
+  if side then
+    moveToEye(view.viewpoint, camera, self.eyes, side)
+  end
+  view:survey(frame, scene, width, height)
+end
+
+---@param frame ms.Frame
+---@param scene ms.Object
+---@param camera ms.Camera
+---@param width integer
+---@param height integer
+function ViewSet:survey(frame, scene, camera, width, height)
+  local cameras, eyes = camera._cameras, self.eyes
+  self.count = 0
+  for i = 1, cameras and #cameras or 1 do
+    local each = cameras and cameras[i] or camera
+    surveyNext(self, frame, scene, each, width, height, eyes and (eyes.only or "left"))
+    if eyes and not eyes.only then
+      surveyNext(self, frame, scene, each, width, height, "right")
+    end
+  end
+end
+
+--- Whether a program in any of the views has a need with this flag.
+---@param flag string
+---@return boolean
+function ViewSet:has(flag)
+  for i = 1, self.count do
+    if self[i].objects.flags[flag] then
+      return true
+    end
+  end
+  return false
+end
+
+---@param frame ms.Frame
+---@param target ms.Resource
+---@param clear ms.Clearing
+function ViewSet:declare(frame, target, clear)
+  for i = 1, self.count do
+    self[i]:declare(frame, target, i > 1 and clear == "all" or clear)
+  end
+end
+
+return ViewSet
