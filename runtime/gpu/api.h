@@ -141,7 +141,7 @@ typedef struct ms_target_desc {
   ms_texture *depth;                            // may be NULL
   int32_t samples;
   int32_t level, layer; // a face of a cube is a layer
-  uint8_t unblended; // a bit for each colour texture that draws replace, whatever their blending
+  uint8_t unblended;    // a bit for each colour texture that draws replace, whatever their blending
   bool resolves_depth;  // with several samples, whether the depth texture receives anything
   bool encodes_srgb;    // the first colour texture, if it is RGBA8, stores linear colours as sRGB
 } ms_target_desc;
@@ -150,7 +150,8 @@ ms_target *ms_target_new(const ms_target_desc *desc);
 // Makes its colours transparent black, and its depth the farthest.
 void ms_target_clear(ms_target *target);
 void ms_target_clear_depth(ms_target *target);
-// Both have a depth texture of one format, and `to` has one sample or as many as `from`. The area is given as a viewport is.
+// Both have a depth texture of one format, and `to` has one sample or as many as `from`. The area is given as a
+// viewport is.
 void ms_target_copy_depth(ms_target *from, ms_target *to, const int32_t area[4]);
 // RGBA rows from the bottom, of the first colour texture: floats or bytes. It fails if a draw ran out of memory.
 bool ms_target_read(ms_target *target, int32_t x, int32_t y, int32_t width, int32_t height, bool as_floats,

@@ -96,6 +96,8 @@ local ARGUMENTS = {
   BatchedMesh = function() return { material = ms.BasicMaterial {} } end,
   SkinnedMesh = function() return drawable({ skeleton = ms.Skeleton { bones = { ms.Bone {} } } }) end,
   Skeleton = function() return { bones = { ms.Bone {} } } end,
+  ArrayCamera = function() return { cameras = { ms.PerspectiveCamera { viewport = { 0, 0, 0.5, 1 } } } } end,
+  CubeCamera = function() return { size = 4, autoUpdate = true } end,
   AnimationClip = clip,
   AnimationMixer = function() return ms.Group {} end,
   tweak = function() return "gain", 1, { min = 0, max = 2, step = 0.5 } end,

@@ -28,8 +28,7 @@ local WHOLLY_SCRIPTS =
   { settings, settings.contextNode.value, programs.public, tweaks.ofRun, input._wasAsked, args, perRun }
 
 -- What the REPL has put in these stays.
-local SHARED_WITH_REPL =
-  { _G, math, string, table, io, os, package, public.ms, public.N }
+local SHARED_WITH_REPL = { _G, math, string, table, io, os, package, public.ms, public.N }
 
 -- LuaJIT keeps its generator's four words with the function.
 local generator, GENERATOR_BYTES = select(2, debug.getupvalue(math.random, 1)), 32

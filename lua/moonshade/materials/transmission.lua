@@ -58,8 +58,7 @@ local function apply(base, slots, builder)
   end
   -- Behind a frame in tiles, the picture may be smaller than the frame.
   local isShrunk = builder.subject.mode.tiled
-  local picture =
-    { texture = copy, isShrunk = isShrunk, size = isShrunk and N.vec2(copy:size()) or view.screenSize }
+  local picture = { texture = copy, isShrunk = isShrunk, size = isShrunk and N.vec2(copy:size()) or view.screenSize }
   local light = (slots.dispersion and dispersed or arriving)(picture, base, slots, N.max(slots.ior, 1e-3))
   light = light:context({ getUV = false })
   local reflected = metallic.blendedF0(base) * base.albedo.scale + base.f90 * base.albedo.bias

@@ -53,7 +53,8 @@ end
 ---@param texture? ms.Texture
 ---@return ms.MapReader
 function maps.newReader(map, texture)
-  local self = setmetatable({ kind = "environment_map", map = map, texture = texture, slot = textures.newSlot() }, Reader)
+  local self =
+    setmetatable({ kind = "environment_map", map = map, texture = texture, slot = textures.newSlot() }, Reader)
   self.sampler = maps.sampler(self.slot, self)
   return self
 end

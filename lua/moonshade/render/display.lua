@@ -66,7 +66,8 @@ function Display:mode(rendererContext, toneMask)
   local features, settings = modes.begin(), self.settings
   features.readsToneMask, features.rendererContext = toneMask, rendererContext
   features.finish, features.toneMapping = finish, settings.keepsLight and "none" or settings.toneMapping
-  features.encodesSRGB, features.keepsAlpha, features.tiled = settings:encodesSRGB(), settings:keepsAlpha(), self.tile.isOn
+  features.encodesSRGB, features.keepsAlpha, features.tiled =
+    settings:encodesSRGB(), settings:keepsAlpha(), self.tile.isOn
   return modes.select()
 end
 

@@ -112,7 +112,8 @@ registry.define("reflector", {
 }, function(given)
   local options = OPTIONS.check(given or {}, "reflector's options")
   local need = { kind = "mirror", slot = textures.newSlot(), name = options.name, origin = errors.origin() }
-  need.id, need.target, need.resolutionScale = identity.of(need), options.target or Scene.newGroup(), options.resolutionScale
+  need.id, need.target, need.resolutionScale =
+    identity.of(need), options.target or Scene.newGroup(), options.resolutionScale
   local picture = stageTexture.node({
     find = function(builder)
       return builder:need(need).slot

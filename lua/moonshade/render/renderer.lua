@@ -74,7 +74,12 @@ end
 ---@param display ms.Display
 local function aimAtDisplay(frame, display, camera)
   local tile = frame.tile
-  frame:aim(display, tile.isOn and tile.passWidth or moment.width, tile.isOn and tile.passHeight or moment.height, camera)
+  frame:aim(
+    display,
+    tile.isOn and tile.passWidth or moment.width,
+    tile.isOn and tile.passHeight or moment.height,
+    camera
+  )
   frame.isTiled = tile.isOn
   display:describe()
 end
@@ -310,45 +315,41 @@ local function readOnly(doc, get)
 end
 
 local Class = class.define("Renderer", {
-    methods = methods,
-    fields = {
-      samples = setting("samples", RenderTarget.samplesKind, "For smooth edges; at most the driver's limit is used."),
-      toneMapping = setting(
-        "toneMapping",
-        colors.toneMappingKind,
-        "The curve that brings light into the display's range."
-      ),
-      toneMappingExposure = setting("toneMappingExposure", kinds.number, "Multiplies light before the curve."),
-      outputColorSpace = setting("outputColorSpace", kinds.enum({ "srgb", "linear" }), "How the frame is encoded."),
-      transparent = setting(
-        "transparent",
-        kinds.boolean,
-        "The frame keeps its alpha, and is clear where there is no background."
-      ),
-      highPrecision = setting("highPrecision", kinds.boolean, "Objects are placed relative to the camera, in doubles."),
-      logarithmicDepthBuffer = setting(
-        "logarithmicDepthBuffer",
-        kinds.boolean,
-        "Keeps depths apart over a huge range."
-      ),
-      clippingPlanes = setting(
-        "clippingPlanes",
-        kinds.optional(clipping.kind),
-        "Planes in the world that cut every scene."
-      ),
-      contextNode = setting("contextNode", context.mountKind, "The context that every graph is built under."),
-      info = readOnly("Counts of what was drawn, built and is alive.", info),
-      width = readOnly("Of the frame, in pixels.", function()
-        return moment.width
-      end),
-      height = readOnly("Of the frame, in pixels.", function()
-        return moment.height
-      end),
-      driver = readOnly("The graphics driver's name and version.", function()
-        return ffi.string(gpu.info().driver)
-      end),
-    },
-  })
+  methods = methods,
+  fields = {
+    samples = setting("samples", RenderTarget.samplesKind, "For smooth edges; at most the driver's limit is used."),
+    toneMapping = setting(
+      "toneMapping",
+      colors.toneMappingKind,
+      "The curve that brings light into the display's range."
+    ),
+    toneMappingExposure = setting("toneMappingExposure", kinds.number, "Multiplies light before the curve."),
+    outputColorSpace = setting("outputColorSpace", kinds.enum({ "srgb", "linear" }), "How the frame is encoded."),
+    transparent = setting(
+      "transparent",
+      kinds.boolean,
+      "The frame keeps its alpha, and is clear where there is no background."
+    ),
+    highPrecision = setting("highPrecision", kinds.boolean, "Objects are placed relative to the camera, in doubles."),
+    logarithmicDepthBuffer = setting("logarithmicDepthBuffer", kinds.boolean, "Keeps depths apart over a huge range."),
+    clippingPlanes = setting(
+      "clippingPlanes",
+      kinds.optional(clipping.kind),
+      "Planes in the world that cut every scene."
+    ),
+    contextNode = setting("contextNode", context.mountKind, "The context that every graph is built under."),
+    info = readOnly("Counts of what was drawn, built and is alive.", info),
+    width = readOnly("Of the frame, in pixels.", function()
+      return moment.width
+    end),
+    height = readOnly("Of the frame, in pixels.", function()
+      return moment.height
+    end),
+    driver = readOnly("The graphics driver's name and version.", function()
+      return ffi.string(gpu.info().driver)
+    end),
+  },
+})
 
 local function new()
   local settings, tile = Settings.new(), Tile.new()

@@ -102,7 +102,8 @@ local function restoreColor(self, frame, light)
   local settings = frame.settings
   self.restoring = self.restoring or ScreenJob.newInternal(SHOWN, "the frame so far", "copy")
   local job, features = self.restoring, modes.begin()
-  features.encodesSRGB, features.keepsAlpha, features.tiled = settings:encodesSRGB(), settings:keepsAlpha(), frame.isTiled
+  features.encodesSRGB, features.keepsAlpha, features.tiled =
+    settings:encodesSRGB(), settings:keepsAlpha(), frame.isTiled
   features.outputs = self.views.outputs
   job.list.mode, job.list.root.material.toneMapped = modes.select(), false
   frame.graph:write(job, light)
@@ -125,7 +126,12 @@ local function restore(self, frame, light)
   local latest, settings = self.display.latest, frame.settings
   local holder = latest.holder
   local held = holder and holder.framebuffer
-  if not held or held.width ~= light.width or held.height ~= light.height or held.samples ~= math.max(light.samples, 1) then
+  if
+    not held
+    or held.width ~= light.width
+    or held.height ~= light.height
+    or held.samples ~= math.max(light.samples, 1)
+  then
     holder = nil
   end
   local isAlike = latest.toneMapping == settings.toneMapping and latest.exposure == settings.toneMappingExposure

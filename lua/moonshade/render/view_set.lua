@@ -36,7 +36,8 @@ local function moveToEye(viewpoint, camera, eyes, side)
   local offset = (side == "left" and -0.5 or 0.5) * eyes.eyeSeparation
   if not eyes.only then
     local half = math.floor(viewport[2] / 2)
-    viewport[0], viewport[2] = viewport[0] + (side == "left" and 0 or half), side == "left" and half or viewport[2] - half
+    viewport[0], viewport[2] =
+      viewport[0] + (side == "left" and 0 or half), side == "left" and half or viewport[2] - half
     projection[0], projection[12] = projection[0] * 2, projection[12] * 2
   end
   for row = 0, 8, 4 do

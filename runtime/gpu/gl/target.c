@@ -100,7 +100,8 @@ ms_target *ms_target_new(const ms_target_desc *desc) {
 }
 
 void gpu_target_describe(const ms_target *target, gpu_target_formats *formats) {
-  *formats = (gpu_target_formats){.samples = (uint8_t)target->samples, .unblended = target->unblended, .encodes_srgb = target->encodes_srgb};
+  *formats = (gpu_target_formats){
+      .samples = (uint8_t)target->samples, .unblended = target->unblended, .encodes_srgb = target->encodes_srgb};
   for (int i = 0; i < GL_TARGET_ATTACHMENTS; i++) {
     formats->has[i] = target->textures[i] != NULL;
     formats->formats[i] = formats->has[i] ? (uint8_t)target->textures[i]->storage.format : 0;

@@ -96,12 +96,10 @@ describe("without running the script again,", function()
       live.equal(app, live.session.app)
 
       local cubeFaces, texels = require("moonshade.render.cube_faces"), require("moonshade.resources.texels")
-      local faces = cubeFaces.drawCount
-      texels.ofFile = error
+      texels.ofFile, cubeFaces.drawFace = error, error
       live.reload()
       live.shows("0 0 255")
       assert(app ~= live.session.app)
-      live.equal(faces, cubeFaces.drawCount)
     end)
   end)
 end)

@@ -9,19 +9,19 @@ describe("while a program compiles", function()
         return { scene = ms.Scene { ms.Mesh { geometry = ms.PlaneGeometry {}, material = material } } }]]
       live.script(text:format("linear", "Basic", "0.2"))
       live.shows("51 0 0")
-      local app, job = live.session.app, require("moonshade.render.job")
+      local app, frame = live.session.app, require("moonshade").renderer._frame
       live.script(text:format("srgb", "Phong", "N.step(-1, N.noise(N.uv()))"))
       live.waitFor(function()
         return live.session.isCompiling
       end)
       live.equal(app, live.session.app)
-      local renders = job.number
+      local renders = frame.number
       live.waitFor(function()
         live.equal(app == live.session.app and "linear" or "srgb", live.ms.renderer.outputColorSpace)
         assert(live.pixel() == "51 0 0" or live.pixel() == "255 0 0", live.pixel())
         return live.pixel() == "255 0 0"
       end)
-      assert(job.number > renders)
+      assert(frame.number > renders)
     end)
   end)
 

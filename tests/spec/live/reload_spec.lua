@@ -148,16 +148,16 @@ describe("a reload", function()
 
   it("shows in a paused scene, which is otherwise not drawn", function()
     run(function(live)
-      local job = require("moonshade.render.job")
+      local frame = require("moonshade").renderer._frame
       live.flat("#ff0000")
       live.shows("255 0 0")
       require("moonshade.live.clock").pause()
       live.script("return { output = N.vec4(0, N.step(-1, N.uv().x), 0, 1) }")
       live.shows("0 255 0")
       coroutine.yield()
-      local renders = job.number
+      local renders = frame.number
       live.holds(0.3, function()
-        live.equal(renders, job.number)
+        live.equal(renders, frame.number)
       end)
     end)
   end)

@@ -10,7 +10,6 @@ local paths = require("moonshade.base.paths")
 local playback = require("moonshade.live.viewer.playback")
 local renderer = require("moonshade.render.renderer")
 
-
 local viewer = {}
 
 local BACKGROUND, PANORAMA_BLUR = "#4e5054", 0.2

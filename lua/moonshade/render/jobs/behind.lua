@@ -67,7 +67,8 @@ end
 --- Adds a job that draws later phases, which reads the copies as they are now.
 ---@param from? ms.Behind
 local function goOn(frame, view, job, target, from, phases)
-  job.name, job.origin, job.phases = view.name .. (phases == C.MS_PHASE_FAR_WALLS and ", far walls" or ", late"), view.origin, phases
+  job.name, job.origin, job.phases =
+    view.name .. (phases == C.MS_PHASE_FAR_WALLS and ", far walls" or ", late"), view.origin, phases
   frame.graph:write(job, target)
   job:readLike(view.job)
   local color, depth = from and from.color.writer and from.color, from and from.depth.writer and from.depth
@@ -124,7 +125,10 @@ function Behind.provide(need, _, reader)
     reader:read(NOTHING, backdrop.depthSlot)
     return
   elseif reader.kind ~= "scene" then
-    errors.raise("nothing lies behind %s: the viewport's textures are for the materials of a scene", reader.list.root._label)
+    errors.raise(
+      "nothing lies behind %s: the viewport's textures are for the materials of a scene",
+      reader.list.root._label
+    )
   end
   local view = reader.view
   view.behind = view.behind or new(view)

@@ -37,7 +37,8 @@ end
 --- and is turned back as it is gathered. The camera's own rotation does not count: the map is looked up in the world.
 ---@param viewpoint ms.Viewpoint
 local function aim(viewpoint, camera, basis)
-  local raw, world, projection, near, far = viewpoint.raw, viewpoint.world, viewpoint.projection, camera.near, camera.far
+  local raw, world, projection, near, far =
+    viewpoint.raw, viewpoint.world, viewpoint.projection, camera.near, camera.far
   C.ms_viewpoint_place(raw, camera._handle)
   for row = 0, 2 do
     local sign = row == 0 and -1 or 1
@@ -62,7 +63,8 @@ function CaptureJob:declare(frame, scene)
     errors.raiseAt(self.origin, "%s sees nothing: its near must be less than its far", tostring(camera))
   end
   frame.graph:write(self, self.cube:setSize(size, size))
-  copier = copier or cubeFaces.newList(textures.ofSlot(faceSlot):sample(N.vec2(1 - N.uv().x, N.uv().y)), "a cube camera")
+  copier = copier
+    or cubeFaces.newList(textures.ofSlot(faceSlot):sample(N.vec2(1 - N.uv().x, N.uv().y)), "a cube camera")
   copier:prepare(frame)
   copier:provideNeeds(frame, self)
   for face, view in ipairs(self.views) do

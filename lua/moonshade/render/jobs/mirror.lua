@@ -38,7 +38,8 @@ end
 
 --- Returns whether the parent sees the mirror's front.
 local function aim(view, parent, need, width, height)
-  local plane, seen, viewport = Object.kind.check(need.target, "a reflector's target"), parent.objects, view.viewpoint.viewport
+  local plane, seen, viewport =
+    Object.kind.check(need.target, "a reflector's target"), parent.objects, view.viewpoint.viewport
   local isFacing = C.ms_viewpoint_reflect(view.viewpoint.raw, parent.viewpoint.raw, plane._handle)
   view.viewpoint:scaleViewport(width / seen.width, height / seen.height)
   viewport[0] = width - viewport[0] - viewport[2]
@@ -70,7 +71,8 @@ local function declare(need, frame, parent)
   view.mirrorId, view.mirrors, view.leftOut = need.id, (parent.mirrors or 0) + 1, parent.leftOut or UNSEEN
   view.name, view.origin = need.name, need.origin
   view:survey(frame, parent.scene, width, height)
-  view.target:setSize(width, height, frame.settings.samples).layout = layoutFor(frame.settings:lightFormat(), need.blurs)
+  view.target:setSize(width, height, frame.settings.samples).layout =
+    layoutFor(frame.settings:lightFormat(), need.blurs)
   view:declare(frame, view.target, "all")
   return view.target
 end

@@ -40,7 +40,8 @@ end
 
 local function newNeed(options, fields)
   local layout = { formats = { options.format or "rgba16f" }, filter = options.filter, wrap = options.wrap }
-  fields.kind, fields.slot, fields.options, fields.layout = "rtt", textures.newSlot(), options, Framebuffer.layout(layout)
+  fields.kind, fields.slot, fields.options, fields.layout =
+    "rtt", textures.newSlot(), options, Framebuffer.layout(layout)
   return fields
 end
 
