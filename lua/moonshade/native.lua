@@ -7,6 +7,10 @@ local ffi = require("ffi")
 ---@class ffi.cdata*
 ---@field [any] any
 
+-- LuaJIT's defaults suit small programs. Past them it throws all compiled code away, or gives up on a loop that calls
+-- a few methods.
+jit.opt.start("maxtrace=8000", "maxmcode=16384", "loopunroll=40")
+
 ffi.cdef("const char *ms_cdef(void);")
 
 local function isInProcess()

@@ -76,12 +76,19 @@ function stage.solid(r, g, b, a)
 end
 
 --- The raw value of a node at the middle of a float target, as four numbers.
-function stage.evaluate(node)
-  local target = ms.RenderTarget { width = 1, height = 1, format = "rgba32f" }
+function stage.evaluate(node, probe)
+  local target = probe or stage.probe()
   renderer:render(node, target)
   local value = target:read()
-  target:dispose()
+  if not probe then
+    target:dispose()
+  end
   return value
+end
+
+--- A target for `evaluate`, where feedback has to go on from one call to the next.
+function stage.probe()
+  return ms.RenderTarget { width = 1, height = 1, format = "rgba32f" }
 end
 
 --- A camera that sees x from -2 to 2 and y from -0.5 to 0.5, so that a unit is a quarter of the frame's width.

@@ -88,9 +88,6 @@ end
 ---@param words string[] the command line, without the program's name
 ---@return integer status
 function cli.main(words)
-  -- LuaJIT's defaults suit small programs. Past them it throws all compiled code away, or gives up on a loop that calls
-  -- a few methods.
-  jit.opt.start("maxtrace=8000", "maxmcode=16384", "loopunroll=40")
   words = takeScriptArguments(words)
   for _, name in ipairs(COMMANDS) do
     if words[1] == name then

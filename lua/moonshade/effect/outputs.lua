@@ -27,13 +27,14 @@ outputs.SPARED = { flag = "spared" }
 
 local function finalValue(name, type, fallback, doc)
   local value = primitives.late(type, function(builder)
-    return values.convert((builder.shared.slots or {})[name] or fallback, type, name)
+    local refined, slots = builder.shared.refinedSlots or {}, builder.shared.slots or {}
+    return values.convert(refined[name] or slots[name] or fallback, type, name)
   end, true)
   return builtin.export(name, doc, builtin.redefinable(value))
 end
 
 finalValue("emissive", "vec3", 0, "The light that the material gives off, with its map and its emissiveNode.")
-finalValue("roughness", "float", 1, "The material's roughness, with its map and its roughnessNode.")
+finalValue("roughness", "float", 1, "The roughness that the material is shaded with, which is higher where it curves.")
 finalValue("metalness", "float", 0, "The material's metalness, with its map and its metalnessNode.")
 
 builtin.export(

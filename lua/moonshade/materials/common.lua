@@ -83,7 +83,7 @@ local FINISH = {
     },
   },
   fields = { wireframeLinewidth = common.LINE_WIDTH },
-  slotTypes = { output = "vec4" },
+  slotTypes = { output = "vec4", backdrop = "vec3", backdropAlpha = "float" },
 }
 
 local function gathered(features, key, all)

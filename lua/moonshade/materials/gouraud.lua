@@ -28,7 +28,7 @@ local function lighting(surface, builder, slots)
   local normal = slots.normalLocal and N.transformNormalToView(slots.normalLocal) or N.normalViewGeometry
   local front, back = irradianceAtVertices(normal, "frontLight"), irradianceAtVertices(-normal, "backLight")
   local bySide = { front = front, back = back, double = N.select(N.frontFacing, front, back) }
-  local direct = bySide[builder.subject.options.side] * surface.color / math.pi
+  local direct = bySide[builder.subject.options.side] * lit.diffuse(surface) / math.pi
   local matte, parts = lit.lambert(surface), builder.subject.options.lightingModel
   -- A script's own parts run for each pixel, and must find direct and indirect light apart.
   local isPerPixel = parts and (parts.direct or parts.indirect) or isShadowed(builder)

@@ -20,6 +20,7 @@ local lit = {}
 ---@field view ms.Node towards the camera
 ---@field irradiance ms.Node of ambient and hemisphere lights and the light map, before occlusion
 ---@field occlusion? ms.Node nil where nothing occludes
+---@field diffuseShare? ms.Node how much of the diffuse light a backdrop leaves
 
 ---@alias ms.LightSample { direction: ms.Node, color: ms.Node }
 
@@ -68,11 +69,18 @@ function lit.occlusion(builder, slots)
   return slots.ao
 end
 
+--- The colour that scatters light.
+---@param surface ms.Point
+---@return ms.Node
+function lit.diffuse(surface)
+  return surface.diffuseShare and surface.color * surface.diffuseShare or surface.color
+end
+
 --- A matte surface, which scatters light evenly.
 ---@param surface ms.Point
 ---@return ms.Shading
 function lit.lambert(surface)
-  local reflectance = surface.color / math.pi
+  local reflectance = lit.diffuse(surface) / math.pi
   return {
     direct = function(light)
       return light.color * N.max(N.dot(surface.normal, light.direction), 0) * reflectance
@@ -152,6 +160,7 @@ local function surfaceOf(builder, slots, color)
     view = N.positionViewDirection,
     irradiance = slots.lightMap and ambient + slots.lightMap or ambient,
     occlusion = lit.occlusion(builder, slots),
+    diffuseShare = slots.backdrop and 1 - (slots.backdropAlpha or N.float(1)),
   }
 end
 
@@ -161,6 +170,7 @@ local function shade(builder, slots, color, model)
   lighting = parts and withScriptParts(lighting, parts, surface, slots) or lighting
   local radiance = lighting.indirect
   radiance = lighting.direct and lit.sum(builder, lighting.direct) + radiance or radiance
+  radiance = slots.backdrop and radiance + slots.backdrop * (slots.backdropAlpha or 1) or radiance
   radiance = lighting.finish and lighting.finish(radiance) or radiance
   return N.vec4(slots.emissive and radiance + slots.emissive or radiance, surface.alpha)
 end
@@ -190,7 +200,7 @@ function lit.shader(model, recolor)
     if model or builder.subject.options.lightingModel then
       return shade(builder, slots, color, model or lit.lambert)
     end
-    return color
+    return slots.backdrop and N.vec4(N.mix(color.rgb, slots.backdrop, slots.backdropAlpha or 1), color.a) or color
   end
 end
 

@@ -6,6 +6,7 @@ local common = require("moonshade.materials.common")
 local environment = require("moonshade.materials.environment")
 local inputs = require("moonshade.nodes.inputs")
 local lights = require("moonshade.materials.lights")
+local lit = require("moonshade.materials.lit")
 
 local metallic = {}
 
@@ -86,6 +87,7 @@ end
 function metallic.describe(surface, builder, slots)
   local source = slots.env and environmentOfNode(slots.env) or environment.of(builder)
   local nv, roughness = N.clamp(N.dot(surface.normal, surface.view)), metallic.roughness(slots.roughness)
+  builder.shared.refinedSlots = { roughness = roughness }
   local function radiance(direction, blur)
     local ambient = lights.radiance(builder, direction, blur)
     return source and ambient + source.radiance(direction, blur) or ambient
@@ -98,7 +100,7 @@ function metallic.describe(surface, builder, slots)
     roughness = roughness,
     metalness = slots.metalness,
     albedo = brdf.albedo(nv, N.min(roughness, ROUGHEST_ALBEDO)),
-    diffuse = surface.color * (1 - slots.metalness),
+    diffuse = lit.diffuse(surface) * (1 - slots.metalness),
     f0 = N.float(brdf.DIELECTRIC_F0),
   }
 end

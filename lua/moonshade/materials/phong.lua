@@ -23,7 +23,7 @@ local highlights = {
 local function lighting(surface, builder, slots)
   local shininess = N.max(slots.shininess, 1e-4) -- 0 to the power of 0 is undefined
   local peak = (shininess + 2) / (8 * math.pi) * (slots.specularStrength or 1)
-  local diffuse = surface.color / math.pi
+  local diffuse = lit.diffuse(surface) / math.pi
   local function direct(light)
     local cosines = brdf.cosines(surface.normal, surface.view, light.direction)
     local fresnel = N.mix(slots.specular, N.vec3(1), brdf.grazing(cosines.vh))

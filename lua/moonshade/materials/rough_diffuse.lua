@@ -14,7 +14,7 @@ end
 
 local function apply(base, slots)
   local surface, roughness = base.surface, N.clamp(slots.diffuseRoughness)
-  local color, share = N.clamp(surface.color), 1 - base.metalness
+  local color, share = N.clamp(surface.color), (1 - base.metalness) * (surface.diffuseShare or 1)
   local dimmed = 1 / (1 + DIMMING * roughness)
   local function lost(gain)
     return N.max(1 - dimmed * (1 + roughness * gain), 1e-7)

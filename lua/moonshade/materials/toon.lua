@@ -23,7 +23,7 @@ local function twoBands(normal, direction)
 end
 
 local function lighting(surface, builder)
-  local subject, reflectance = builder.subject, surface.color / math.pi
+  local subject, reflectance = builder.subject, lit.diffuse(surface) / math.pi
   local function brightness(direction)
     if not subject.uses.gradientMap then
       return twoBands(surface.normal, direction)

@@ -37,7 +37,7 @@ end
 local methods = {}
 
 function methods._start(self)
-  self._texture = Texture.bare({ _isDrawn = true, _colorSpace = "linear" }, true)
+  self._texture = Texture.bare({ _isDrawn = true, _colorSpace = "linear", _minFilter = "linear" }, true)
   self._root = setmetatable({ job = CaptureJob.new(self), plans = {} }, Root)
   self._texture._need = { kind = "cube_capture", job = self._root.job }
 end

@@ -1,5 +1,5 @@
--- What is visible in one hierarchy from one viewpoint. C culls, sorts and draws it; this answers C's misses, and has the
--- needs of the visible programs provided for.
+-- What is visible in one hierarchy from one viewpoint. C culls, sorts and draws it; this answers C's misses, and has
+-- the needs of the visible programs provided for.
 
 local Material = require("moonshade.effect.material")
 local Object = require("moonshade.scene.object")

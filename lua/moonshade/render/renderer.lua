@@ -248,7 +248,7 @@ function methods.present(self)
 end
 
 --- The jobs of the last render, in the order in which they ran. It waits for the GPU to have finished them.
----@return { name: string, kind: string, width: integer, height: integer, drawCalls: integer, cpuMs: number, gpuMs: number, reads: string[] }[]
+---@return table[] jobs each with name, kind, width, height, drawCalls, cpuMs, gpuMs and reads
 function methods.profile(self)
   return Plan.profile(self._frame.records, true)
 end

@@ -25,21 +25,20 @@ local C = require("moonshade.native").C
 ---@field clear ms.Clearing
 ---@field views ms.ViewSet
 ---@field cameraId integer
----@field destinationId integer
 ---@field lastUsed integer
 ---@field holder? ms.Resource the display's that the views draw into
 local SceneRoot = {}
 SceneRoot.__index = SceneRoot
 
--- How many cameras and destinations a scene keeps views for. A script may make a camera for each frame.
+-- How many cameras a scene keeps views for, in each destination. A script may make a camera for each frame.
 local MOST_ROOTS = 8
 -- A root that has waited for this many renders is taken to be done with.
 local IDLE = 16
 
-local function findRoot(roots, cameraId, destinationId, number)
+local function findRoot(roots, cameraId, number)
   local oldest = roots[1]
   for _, root in ipairs(roots) do
-    if root.cameraId == cameraId and root.destinationId == destinationId then
+    if root.cameraId == cameraId then
       return root
     end
     oldest = root.lastUsed < oldest.lastUsed and root or oldest
@@ -51,16 +50,16 @@ local function findRoot(roots, cameraId, destinationId, number)
   return roots[#roots]
 end
 
---- Kept on the scene, so that its lists and shadows last from frame to frame and go when it goes.
+--- Kept on the scene, so that its lists and shadows last from frame to frame, and go with it or with the destination.
 ---@param frame ms.Frame which has been aimed
 ---@param scene ms.Object
 ---@param clear ms.Clearing
 ---@return ms.SceneRoot
 function SceneRoot.of(frame, scene, clear)
-  local cameraId, destinationId = identity.of(frame.camera), identity.of(frame.destination)
-  scene._roots = scene._roots or {}
-  local self = findRoot(scene._roots, cameraId, destinationId, frame.number)
-  self.cameraId, self.destinationId, self.lastUsed = cameraId, destinationId, frame.number
+  scene._roots = scene._roots or setmetatable({}, { __mode = "k" })
+  local roots, cameraId = scene._roots[frame.destination] or {}, identity.of(frame.camera)
+  local self = findRoot(roots, cameraId, frame.number)
+  scene._roots[frame.destination], self.cameraId, self.lastUsed = roots, cameraId, frame.number
   self.scene, self.camera, self.clear = scene, frame.camera, clear
   return self
 end

@@ -37,8 +37,8 @@ stageTexture.addField(RTT, "an rtt's scale", stageTexture.scaleKind, function(se
 end)
 
 registry.define("rtt", {
-  doc = "rtt(node [, {name, scale, width, height, format, filter, wrap}]): the node drawn into a texture, to be sampled from "
-    .. "the top-left. In place of the node, a function makes it from the texture's previous frame.",
+  doc = "rtt(node [, {name, scale, width, height, format, filter, wrap}]): the node drawn into a texture, to be "
+    .. "sampled from the top-left. In place of the node, a function makes it from the texture's previous frame.",
   example = "N.rtt(N.vec4(N.uv(), 0, 1), { scale = 0.5 }):sample(N.screenUV)",
 }, function(source, given)
   local options = RTT_OPTIONS.check(given or {}, "rtt's options")

@@ -8,7 +8,7 @@ local kinds = require("moonshade.base.kinds")
 ---@field y integer
 ---@field width integer
 ---@field height integer
----@field passWidth integer the size that passes follow. They are drawn whole, since any pixel may read any part of them.
+---@field passWidth integer the size that passes follow. They are drawn whole, since a pixel may read any part of them.
 ---@field passHeight integer
 ---@field shrinksPasses boolean whether that is less than the frame's
 ---@field repeats? integer for a picture's later tiles, the number of its first render

@@ -101,10 +101,11 @@ describe("a pass", function()
   it("keeps its previous frame, which starts black", function()
     local scene, camera = wall({ color = "red" })
     local previous = N.pass(scene, camera):getPreviousTextureNode()
-    stage.near({ 0, 0, 0, 0 }, stage.evaluate(previous))
+    local target = stage.probe()
+    stage.near({ 0, 0, 0, 0 }, stage.evaluate(previous, target))
     scene.children[1].material.color = "blue"
-    stage.near({ 1, 0, 0 }, stage.evaluate(previous))
-    stage.near({ 0, 0, 1 }, stage.evaluate(previous))
+    stage.near({ 1, 0, 0 }, stage.evaluate(previous, target))
+    stage.near({ 0, 0, 1 }, stage.evaluate(previous, target))
   end)
 
   it("feeds its previous frame back into its own scene, and starts again at a new size", function()
@@ -123,9 +124,10 @@ describe("a pass", function()
 
   it("refuses a scene that samples what is being drawn, and recovers", function()
     local scene, camera = wall({ color = "red" })
-    local scenePass = N.pass(scene, camera)
-    scene.children[1].material.colorNode = scenePass
+    local scenePass
     stage.raises(function()
+      scenePass = N.pass(scene, camera)
+      scene.children[1].material.colorNode = scenePass
       renderer:render(scenePass)
     end, "getPreviousTextureNode")
     scene.children[1].material.colorNode = nil
@@ -181,10 +183,11 @@ describe("rtt", function()
     end)
     local twice = counter + counter:sample(N.vec2(0.1))
     renderer:compile(twice)
+    local target = stage.probe()
     for frame = 1, 3 do
-      stage.near({ 2 * frame }, stage.evaluate(twice))
+      stage.near({ 2 * frame }, stage.evaluate(twice, target))
     end
-    stage.near({ 13 }, stage.evaluate(counter:context({ step = 10 })))
+    stage.near({ 13 }, stage.evaluate(counter:context({ step = 10 }), target))
   end)
 
   it("refuses a function that returns nothing", function()

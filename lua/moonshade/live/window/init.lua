@@ -39,9 +39,9 @@ end
 
 local wantedGPU = os.getenv("MOONSHADE_GPU")
 
-local function checkGPU()
+local function checkGPU(wanted)
   local driver = require("moonshade.render.renderer").driver
-  if not driver:lower():find(wantedGPU:lower(), 1, true) then
+  if not driver:lower():find(wanted:lower(), 1, true) then
     io.stderr:write("moonshade: the desktop gave the window ", driver, "; MOONSHADE_GPU holds only with no window\n")
   end
   wantedGPU = nil
@@ -49,7 +49,7 @@ end
 
 function window.overlay()
   if wantedGPU then
-    checkGPU()
+    checkGPU(wantedGPU)
   end
   shownNotice = view.getNotice()
   if C.ms_window_width() == 0 then

@@ -3,7 +3,7 @@
 local tweaks = require("moonshade.live.tweaks")
 local C = require("moonshade.native").C
 
-local mode = {}
+local view = {}
 
 local NOTICE_SECONDS = 3
 

@@ -43,7 +43,7 @@ function Lights:send()
   self:check(C.ms_light_set_send(self.set, atlas and atlas.width or 1, atlas and atlas.height or 1))
 end
 
---- A need may have `fits(scene, set)`, if its program was built for particular lights. That says whether these are they.
+--- A need may have `fits(scene, set)`, if its program was built for particular lights. That says if these are they.
 ---@param need ms.Need
 ---@param frame ms.Frame
 ---@param reader ms.Job

@@ -35,7 +35,8 @@ local placesByList = setmetatable({}, { __mode = "k" })
 --- Scripts may write into the list and rename its clips, so a place is checked before it is trusted.
 local function findClip(clips, name, places)
   for place = places[0] + 1, #clips do
-    places[clips[place].name] = places[clips[place].name] or place
+    local named = CLIP.check(clips[place], "an entry of animations").name
+    places[named] = places[named] or place
   end
   places[0], placesByList[clips] = #clips, places
   local clip = clips[places[name]]
