@@ -203,7 +203,9 @@ void casters_update(caster_history *self, ms_draw_list *survey, const ms_view *v
     match_all(self, survey);
   }
   self->collection = survey->collection;
+  // As submitting it would.
   survey->outdated.count = 0;
+  survey->last_submitted = object_births;
   settle_movers(self);
 }
 

@@ -18,15 +18,18 @@ end
 
 bench.report("a still frame", bench.frame(function() end), "ms", 0.5)
 
-local FRAMES = 100
-collectgarbage()
+-- The least of several runs, since LuaJIT allocates the code that it compiles.
+local FRAMES, garbage = 100, math.huge
 collectgarbage("stop")
-local before = collectgarbage("count")
-for _ = 1, FRAMES do
-  ms.renderer:render(bench.scene, bench.camera)
+for _ = 1, 10 do
+  local before = collectgarbage("count")
+  for _ = 1, FRAMES do
+    ms.renderer:render(bench.scene, bench.camera)
+  end
+  garbage = math.min(garbage, (collectgarbage("count") - before) * 1024 / FRAMES)
 end
-bench.report("its garbage", (collectgarbage("count") - before) * 1024 / FRAMES, "B")
 collectgarbage("restart")
+bench.report("its garbage", garbage, "B", 0)
 
 -- The edit is left out of the time.
 local other, times = ms.Scene {}, {}

@@ -49,12 +49,18 @@ function Resource:setSize(width, height, samples)
   return self
 end
 
+--- Frees the memory that it has of its own, until it is next made ready.
+function Resource:free()
+  if self.own then
+    self.own:free()
+  end
+  self.own, self.ownLayout, self.framebuffer = nil, nil, nil
+end
+
 --- Gives it a framebuffer that no other resource has.
 function Resource:takeOwn()
   if self.ownLayout ~= self.layout then
-    if self.own then
-      self.own:free()
-    end
+    self:free()
     self.own, self.ownLayout = Framebuffer.ofLayout(self.layout, self.name), self.layout
   end
   self.framebuffer = self.own

@@ -2,6 +2,7 @@
 
 local ffi = require("ffi")
 local pipeline = require("moonshade.nodes.pipeline")
+local types = require("moonshade.nodes.types")
 
 local viewBlock = {}
 
@@ -56,6 +57,15 @@ end
 viewBlock.nodes = pipeline.block(0, "view", described)
 
 viewBlock.Struct = ffi.typeof(("struct { %s }"):format(table.concat(fields, " ")))
+
+--- Each member as an ms_view_member: how programs spell it, and where it lies in the struct.
+---@type { spelling: string, offset: integer, size: integer }[]
+viewBlock.places = {}
+for i, member in ipairs(described) do
+  local offset = ffi.offsetof(viewBlock.Struct, member.name)
+  viewBlock.places[i] =
+    { spelling = "ms_view." .. member.name, offset = offset, size = types.byName[member.type].count * 4 }
+end
 
 --- A block's members by name, and the whole as `block`. Naming an array within a struct allocates wherever the code
 --- is not compiled, so each is named once, here.

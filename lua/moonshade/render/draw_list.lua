@@ -83,13 +83,20 @@ local function answerMisses(self, overlaps)
   end
 end
 
---- Finds what is visible, and builds the programs that it lacks.
+--- Tells C how it is drawn in this frame.
 ---@param frame ms.Frame
-function DrawList:prepare(frame)
+function DrawList:describe(frame)
   local view = self.description
   view.selector, view.camera_relative = self.mode.id, self.mode.highPrecision
   view.finds_everything, view.notes_draws = frame.found ~= nil, frame.pacing.isLive
   view.is_async = frame.isAsync and not self.isBlocking
+end
+
+--- Finds what is visible, and builds the programs that it lacks.
+---@param frame ms.Frame
+function DrawList:prepare(frame)
+  local view = self.description
+  self:describe(frame)
   for round = 1, DrawList.MAX_ROUNDS do
     view.root = Object.kind.check(self.root, "the scene")._handle
     view.override_material = self.overrideMaterial and self.overrideMaterial._handle
@@ -104,6 +111,14 @@ function DrawList:prepare(frame)
     answerMisses(self, round == 1)
   end
   errors.raise(DrawList.UNSETTLED)
+end
+
+--- Prepares it again, if anything has changed since this frame did.
+---@param frame ms.Frame
+function DrawList:refresh(frame)
+  if self.isStale or self.revision ~= frame.revision then
+    self:prepare(frame)
+  end
 end
 
 --- The build of one of the programs that have needs, from 0 up to the findings' variant_count.
@@ -142,10 +157,9 @@ function DrawList:provideNeeds(frame, job)
   end
 end
 
----@param self ms.DrawList
 ---@param frame ms.Frame
 ---@param framebuffer ms.Framebuffer
-local function fillUniforms(self, frame, framebuffer)
+function DrawList:fillUniforms(frame, framebuffer)
   local uniforms, viewpoint, moment = self.uniforms, self.viewpoint, frame.moment
   for i = 0, 3 do
     uniforms.viewport[i] = viewpoint.viewport[i]
@@ -175,10 +189,16 @@ local passViewport, passColor = pass.viewport, pass.clear_color
 ---@param framebuffer ms.Framebuffer
 ---@param settings ms.PassSettings
 function DrawList:draw(frame, framebuffer, settings)
-  if self.isStale or self.revision ~= frame.revision then
-    self:prepare(frame)
-  end
-  fillUniforms(self, frame, framebuffer)
+  self:refresh(frame)
+  self:submit(frame, framebuffer, settings)
+end
+
+--- The same, with the items that it has.
+---@param frame ms.Frame
+---@param framebuffer ms.Framebuffer
+---@param settings ms.PassSettings
+function DrawList:submit(frame, framebuffer, settings)
+  self:fillUniforms(frame, framebuffer)
   local color, most = settings.clearColor, self.uniforms.brightest
   for i = 0, 3 do
     passViewport[i] = self.viewpoint.viewport[i]

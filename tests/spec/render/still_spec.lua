@@ -123,4 +123,34 @@ describe("a large scene under a still camera", function()
       assert(picture() == revised, ("after step %d, change %d"):format(step, kind))
     end
   end)
+
+  it("follows a geometry, a material and an object that it shares or swaps with many other scenes", function()
+    local shape, paint, scenes = ms.PlaneGeometry {}, ms.BasicMaterial { color = "red" }, {}
+    local traveller = ms.Group { stage.quad({ color = "blue" }, { position = { -1.5, 0, 0 } }) }
+    -- More scenes than there are versions to go round.
+    for i = 1, 40 do
+      scenes[i] = ms.Scene { stage.quad(paint, { geometry = shape }) }
+      for _ = 1, 70 do
+        scenes[i]:add(ms.Group {})
+      end
+    end
+    local function assertAllShow(color, x)
+      for _, scene in ipairs(scenes) do
+        stage.near(color, stage.colorAt(scene, x))
+      end
+    end
+    assertAllShow({ 1, 0, 0 }, 0)
+    shape:translate(1.5, 0, 0)
+    assertAllShow({ 1, 0, 0 }, 1.5)
+    paint.colorNode = require("moonshade.nodes").vec3(0, 1, 0)
+    assertAllShow({ 0, 1, 0 }, 1.5)
+    for i, scene in ipairs(scenes) do
+      scene:add(traveller)
+      stage.near({ 0, 0, 1 }, stage.colorAt(scene, -1.5))
+      stage.near({ 0, 0, 0 }, stage.colorAt(scenes[i - 1] or scenes[#scenes], -1.5))
+      traveller.children[1].visible = false
+      stage.near({ 0, 0, 0 }, stage.colorAt(scene, -1.5))
+      traveller.children[1].visible = true
+    end
+  end)
 end)

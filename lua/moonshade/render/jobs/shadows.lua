@@ -1,12 +1,11 @@
 -- Draws the casters into a view's atlas of shadow maps, with their own materials cut down to positions and discards.
 
-local DrawList = require("moonshade.render.draw_list")
 local Framebuffer = require("moonshade.resources.framebuffer")
 local Job = require("moonshade.graph.job")
+local KeptMaps = require("moonshade.render.kept_maps")
 local Lights = require("moonshade.render.jobs.lights")
 local Resource = require("moonshade.graph.resource")
 local bit = require("bit")
-local ffi = require("ffi")
 local gpu = require("moonshade.resources.gpu")
 local modes = require("moonshade.render.modes")
 local shadows = require("moonshade.materials.shadows")
@@ -15,6 +14,7 @@ local C = require("moonshade.native").C
 ---@class ms.ShadowJob: ms.Job
 ---@field view ms.View
 ---@field list ms.DrawList of the casters
+---@field maps ms.KeptMaps
 ---@field atlas ms.Resource
 ---@field lastFilled integer the render in which the maps last took up a fair share of it
 local ShadowJob = Job.kindOf("shadows")
@@ -28,7 +28,6 @@ local SLOPE_OFFSET = { factor = 2, units = 8 }
 local PATIENCE = 240
 
 local LAYOUT = Framebuffer.layout({ formats = {}, depth = "depth", compares = true })
-local CLEARS_DEPTH = { clearsDepth = true }
 
 --- What programs sample where there are no maps.
 local NO_MAPS = Resource.new("", "kept", LAYOUT):setSize(3, 3)
@@ -71,10 +70,11 @@ local function fitAtlas(self, width, height, number)
 end
 
 local function new(view)
-  local casters = DrawList.new({})
-  casters.description.required_flags = C.MS_OBJECT_CASTS_SHADOW
-  local atlas = Resource.new("shadows", "kept", LAYOUT)
-  return Job.new(ShadowJob, { name = "shadows", view = view, list = casters, atlas = atlas, lastFilled = 0 })
+  local maps, atlas = KeptMaps.new(LAYOUT), Resource.new("shadows", "kept", LAYOUT)
+  return Job.new(
+    ShadowJob,
+    { name = "shadows", view = view, list = maps.survey, maps = maps, atlas = atlas, lastFilled = 0 }
+  )
 end
 
 --- Points and some sprites have their size in the picture, which their shadows must follow.
@@ -98,8 +98,7 @@ local function survey(self, frame)
   features.eyeContext = seen.eyeContext
   casters.root, casters.mode, casters.viewpoint.raw.layers = view.scene, modes.select(), view.viewpoint.raw.layers
   describeViewer(casters.uniforms, view.viewpoint)
-  -- A projection of zeros has no planes to cull by.
-  ffi.fill(casters.viewpoint.projection, 16 * 8)
+  describeViewer(self.maps.chosen.uniforms, view.viewpoint)
   frame.graph:add(self)
   casters:prepare(frame)
   casters:provideNeeds(frame, self)
@@ -107,14 +106,7 @@ end
 
 ---@param frame ms.Frame
 function ShadowJob:run(frame)
-  local casters, lights, framebuffer = self.list, self.view.lights, self.atlas:ready()
-  casters.width, casters.height = self.atlas.width, self.atlas.height
-  for i = 0, lights.findings.map_count - 1 do
-    if C.ms_light_set_aim(lights.set, i, casters.viewpoint.raw) then
-      casters:prepare(frame)
-      casters:draw(frame, framebuffer, CLEARS_DEPTH)
-    end
-  end
+  self.maps:update(frame, self.view.lights, self.atlas:ready())
 end
 
 --- Returns the atlas, if anything casts into it.
@@ -126,8 +118,11 @@ local function declare(view, frame)
     return nil
   end
   view.shadows = view.shadows or new(view)
-  local self, findings = view.shadows, lights.findings
+  local self, findings, revision = view.shadows, lights.findings, frame.revision
   survey(self, frame)
+  if frame.revision ~= revision then
+    return nil -- a callback may have disposed of a light, and the frame will be discovered again
+  end
   lights:check(C.ms_light_set_place_shadows(lights.set, self.list.flags.points or false, gpu.info().max_size))
   if findings.atlas_height > 0 then
     fitAtlas(self, findings.atlas_width, findings.atlas_height, frame.number)
