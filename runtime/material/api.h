@@ -98,7 +98,7 @@ void ms_pass_set_motion(ms_pass *pass, const ms_motion *motion);
 
 // All that selects a program, besides the pass itself. Lua gives out the numbers; the draw loop only compares them.
 typedef struct ms_selector {
-  uint32_t view;   // contexts, fog, output and the like
+  uint32_t mode;   // contexts, fog, output and the like
   uint16_t layout; // the geometry's attributes
   uint16_t traits; // the kind of object
 } ms_selector;

@@ -19,24 +19,24 @@ static void release_variant(binding *self) {
   }
 }
 
-static void release_stand_in(binding *self) {
-  if (self->stand_in) {
+static void release_fallback(binding *self) {
+  if (self->fallback) {
     // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it loses the store below when a binding is found again by index
-    release_variant(self->stand_in);
-    free(self->stand_in);
-    self->stand_in = NULL;
+    release_variant(self->fallback);
+    free(self->fallback);
+    self->fallback = NULL;
   }
 }
 
 static void release_binding(binding *self) {
-  release_stand_in(self);
+  release_fallback(self);
   release_variant(self);
 }
 
 // Takes from a binding what it draws with now.
 static binding *retire(binding *self) {
-  binding *retired = self->stand_in;
-  self->stand_in = NULL;
+  binding *retired = self->fallback;
+  self->fallback = NULL;
   if (self->variant && !self->is_waiting) {
     retired = memory_zeroed(1, sizeof *retired);
     *retired = *self;
@@ -64,7 +64,7 @@ static void note_new_bindings(ms_material *material) {
   for (size_t i = 0; i < material->passes.count; i++) {
     const ms_pass *pass = material->passes.items[i];
     for (size_t j = 0; j < pass->bindings.count; j++) {
-      for (const binding *each = &pass->bindings.items[j]; each && each->variant; each = each->stand_in) {
+      for (const binding *each = &pass->bindings.items[j]; each && each->variant; each = each->fallback) {
         hold_program(material, each->variant->program);
       }
     }
@@ -175,7 +175,7 @@ void ms_pass_outdate(ms_pass *pass) {
 bool ms_pass_holds(const ms_pass *pass, const ms_variant *variant) {
   for (size_t i = 0; i < pass->bindings.count; i++) {
     const binding *each = &pass->bindings.items[i];
-    if (each->variant == variant || (each->stand_in && each->stand_in->variant == variant)) {
+    if (each->variant == variant || (each->fallback && each->fallback->variant == variant)) {
       return true;
     }
   }
@@ -195,20 +195,20 @@ binding *pass_binding_for(ms_pass *pass, ms_selector selector) {
 
 void pass_end_waiting(ms_pass *pass, binding *ready) {
   ready->is_waiting = false;
-  if (ready->stand_in) {
-    release_stand_in(ready);
+  if (ready->fallback) {
+    release_fallback(ready);
     note_new_bindings(pass->material);
   }
 }
 
-// With `keeps_stand_ins`, an outdated binding that is in use stays, to stand in when its own miss is answered.
-static void drop_useless_bindings(ms_pass *pass, bool keeps_stand_ins) {
+// With `keeps_fallbacks`, an outdated binding that is in use stays, as the fallback when its own miss is answered.
+static void drop_useless_bindings(ms_pass *pass, bool keeps_fallbacks) {
   bool is_crowded = pass->bindings.count > KEPT_BINDINGS;
   size_t kept = 0;
   for (size_t i = 0; i < pass->bindings.count; i++) {
     binding *candidate = &pass->bindings.items[i];
     bool is_old = material_frame - candidate->frame > RECENT_FRAMES;
-    if (binding_misses(candidate) ? is_old || !keeps_stand_ins : is_crowded && is_old) {
+    if (binding_misses(candidate) ? is_old || !keeps_fallbacks : is_crowded && is_old) {
       release_binding(candidate);
     } else {
       pass->bindings.items[kept++] = *candidate;
@@ -223,7 +223,7 @@ bool ms_pass_bind(ms_pass *pass, const ms_selector *selector, ms_variant *varian
     return false;
   }
   binding *bound = pass_binding_for(pass, *selector);
-  binding *stand_in = waits && variant ? retire(bound) : NULL;
+  binding *fallback = waits && variant ? retire(bound) : NULL;
   release_binding(bound);
   *bound = (binding){.selector = *selector,
                      .variant = resource_retain(variant),
@@ -231,7 +231,7 @@ bool ms_pass_bind(ms_pass *pass, const ms_selector *selector, ms_variant *varian
                      .frame = material_frame,
                      .is_waiting = waits && variant,
                      .state = *state,
-                     .stand_in = stand_in};
+                     .fallback = fallback};
   drop_useless_bindings(pass, waits);
   note_new_bindings(pass->material);
   return true;

@@ -17,7 +17,7 @@ typedef struct binding {
   bool outdated;    // also while a miss is unanswered
   bool is_waiting;  // for its program to be ready
   ms_state state;
-  struct binding *stand_in; // what draws meanwhile, if anything
+  struct binding *fallback; // what draws meanwhile, if anything
 } binding;
 
 typedef struct pass_texture {

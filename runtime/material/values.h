@@ -22,7 +22,7 @@ static inline double pass_value(const ms_pass *pass, uint32_t at) {
 void binding_refresh(binding *self, const ms_pass *pass);
 // Extends a hash by the contents of its textures, for which `setup` stands only by their addresses.
 uint64_t binding_hash_textures(const binding *self, const ms_pass *pass, uint64_t hash);
-// A stand-in may sample a texture that the pass has given up since.
+// A fallback may sample a texture that the pass has given up since.
 bool binding_has_its_textures(const binding *self, const ms_pass *pass);
 void binding_describe_textures(const binding *self, const ms_pass *pass, gpu_pipeline_key *key);
 // Fails if a texture is disposed, or is one that `target` is being drawn into.

@@ -16,11 +16,11 @@ typedef struct ms_view {
   ms_object *root;
   const ms_viewpoint *viewpoint;
   ms_material *override_material; // may be NULL
-  uint32_t selector;              // the `view` of each ms_selector
+  uint32_t mode;                  // that of each ms_selector
   uint8_t required_flags;         // ms_object_flag
   bool finds_everything;          // hidden and culled objects too: for compiling, not for drawing
-  bool is_async;                  // a binding that waits is left to its stand-in, and is no miss
-  bool notes_draws;               // so that a later, hurried view knows which programs are ready
+  bool is_async;                  // a binding that waits is left to its fallback, and is no miss
+  bool notes_draws;               // so that a later, asynchronous view knows which programs are ready
   bool camera_relative;           // world matrices are sent less the camera's position, which keeps their precision
   bool counts;                    // as a scene's objects, in ms_frame_counts
   const ms_texture *left_out;     // what samples this is not drawn; may be NULL

@@ -27,7 +27,7 @@ typedef struct collector {
 } collector;
 
 static bool same_selector(ms_selector a, ms_selector b) {
-  return a.view == b.view && a.layout == b.layout && a.traits == b.traits;
+  return a.mode == b.mode && a.layout == b.layout && a.traits == b.traits;
 }
 
 static void visit_variant(const collector *self, ms_variant *variant) {
@@ -46,10 +46,10 @@ static void visit_waiting(const collector *self, binding *found, const ms_pass *
   ARRAY_PUSH(list->waiting, (draw_group){{.geometry = self->geometry, .flags = self->flags}, pass, found, 0});
   list->findings.blends |= found->state.blend.enabled;
   visit_variant(self, found->variant);
-  if (found->stand_in && binding_has_its_textures(found->stand_in, pass)) {
-    found->stand_in->visit = list->visit;
-    visit_variant(self, found->stand_in->variant);
-    binding_refresh(found->stand_in, pass);
+  if (found->fallback && binding_has_its_textures(found->fallback, pass)) {
+    found->fallback->visit = list->visit;
+    visit_variant(self, found->fallback->variant);
+    binding_refresh(found->fallback, pass);
   }
 }
 
@@ -100,18 +100,18 @@ bool list_revisit_bindings(ms_draw_list *list, const ms_view *view) {
 }
 
 // An object that is new since the last picture may come a little late, but an older one must not blink.
-static const binding *stand_in_for(const collector *self, const binding *waiting) {
+static const binding *fallback_for(const collector *self, const binding *waiting) {
   static const binding NOTHING;
   ms_draw_list *list = self->list;
-  if (waiting->stand_in && waiting->stand_in->visit == list->visit) {
-    return waiting->stand_in;
+  if (waiting->fallback && waiting->fallback->visit == list->visit) {
+    return waiting->fallback;
   }
   list->findings.has_gaps |= !list->last_submitted || (int32_t)(self->item.object->birth - list->last_submitted) <= 0;
   return &NOTHING;
 }
 
 static const binding *find_binding(const collector *self, ms_pass *pass, uint32_t pass_index) {
-  ms_selector selector = {self->view->selector, self->geometry->layout, self->traits};
+  ms_selector selector = {self->view->mode, self->geometry->layout, self->traits};
   binding *found = pass->bindings.items;
   if (pass->bindings.count == 0 || !same_selector(found->selector, selector)) {
     found = pass_binding_for(pass, selector);
@@ -119,7 +119,7 @@ static const binding *find_binding(const collector *self, ms_pass *pass, uint32_
   if (found->visit != self->list->visit) {
     visit_binding(self, found, pass, pass_index);
   }
-  return found->is_waiting ? stand_in_for(self, found) : found;
+  return found->is_waiting ? fallback_for(self, found) : found;
 }
 
 static bool same_kind(const draw_kind *a, const draw_kind *b) {

@@ -64,7 +64,7 @@ typedef struct list_basis {
   const ms_object *root; // NULL if the list cannot be revised
   const ms_material *override_material;
   uint64_t structure_version, content_version;
-  uint32_t selector, layers;
+  uint32_t mode, layers;
   uint8_t required_flags;
   bool finds_everything, camera_relative;
 } list_basis;

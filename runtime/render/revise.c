@@ -14,7 +14,7 @@ static list_basis basis_of(const ms_draw_list *list, const ms_view *view) {
   basis.override_material = view->override_material;
   basis.structure_version = list->outline->version;
   basis.content_version = outline_content_version(list->outline);
-  basis.selector = view->selector;
+  basis.mode = view->mode;
   basis.layers = view->viewpoint->layers;
   basis.required_flags = view->required_flags;
   basis.finds_everything = view->finds_everything;

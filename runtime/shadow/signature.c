@@ -14,7 +14,7 @@ static const table_word *object_row(uint32_t address) {
   return object_table.words + (size_t)address * 4;
 }
 
-// A list of clipping planes is a row with their number, and then a row for each. A stand-in's may be gone.
+// A list of clipping planes is a row with their number, and then a row for each. A fallback's may be gone.
 static uint64_t hash_planes(uint32_t address, uint64_t seed) {
   size_t count = address < object_table.capacity ? (size_t)object_row(address)->bits + 1 : SIZE_MAX;
   bool exists = count <= object_table.capacity && address + count <= object_table.capacity;
@@ -108,8 +108,8 @@ bool looks_update(caster_looks *self, const ms_draw_list *survey, const ms_view 
   }
   for (size_t i = 0; i < survey->waiting.count; i++) {
     const draw_group *waiting = &survey->waiting.items[i];
-    if (waiting->binding->stand_in) {
-      add_values(self, waiting->binding->stand_in, waiting->pass);
+    if (waiting->binding->fallback) {
+      add_values(self, waiting->binding->fallback, waiting->pass);
     }
   }
   return self->whole != before;

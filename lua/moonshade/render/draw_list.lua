@@ -87,7 +87,7 @@ end
 ---@param frame ms.Frame
 function DrawList:describe(frame)
   local view = self.description
-  view.selector, view.camera_relative = self.mode.id, self.mode.highPrecision
+  view.mode, view.camera_relative = self.mode.id, self.mode.highPrecision
   view.finds_everything, view.notes_draws = frame.found ~= nil, frame.pacing.isLive
   view.is_async = frame.isAsync and not self.isBlocking
 end

@@ -116,10 +116,10 @@ describe("a large scene under a still camera", function()
       for _ = 1, math.random(2) do
         CHANGES[kind](world, pick(world.meshes))
       end
-      local revised, kept = picture(), world.scene._drawer
-      world.scene._drawer = nil
+      local revised, kept = picture(), world.scene._roots
+      world.scene._roots = nil
       assert(picture() == revised, ("step %d, change %d"):format(step, kind))
-      world.scene._drawer = kept
+      world.scene._roots = kept
       assert(picture() == revised, ("after step %d, change %d"):format(step, kind))
     end
   end)
