@@ -28,6 +28,10 @@ const ISOLATION = { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-E
 function fileAt(address, threeFolder) {
   const [, module] = address.match(/^\/three\/(three[a-z.]*\.js)$/) ?? [];
   const [, own] = address.match(/^\/(page\.html|workloads\.js)(\?|$)/) ?? [];
+  const [, addon] = address.match(/^\/three\/addons\/([\w/]+\.js)$/) ?? [];
+  if (addon) {
+    return join(threeFolder, "examples", "jsm", addon);
+  }
   return module ? join(threeFolder, "build", module) : own && new URL(own, import.meta.url);
 }
 

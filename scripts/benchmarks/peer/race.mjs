@@ -15,24 +15,28 @@ const LUA_WORKLOADS = fileURLToPath(new URL("workloads.lua", import.meta.url));
 const LAUNCHER = join(process.env.MOONSHADE_BUILD_DIR, "moonshade");
 const CHROMIUM = process.env.MOONSHADE_CHROMIUM ?? "chromium";
 
-// The goal is three.js's time over moonshade's.
+const RENDERERS = ["WebGLRenderer", "WebGPURenderer"];
+
+// The goal is three.js's time over moonshade's. Only one of the renderers has nodes.
 const ROWS = {
   "meshes-cpu": { goal: 25, about: "10,000 turning meshes" },
   "materials-cpu": { goal: 50, about: "2,000 changing materials" },
-  "graphs-cpu": { goal: 4, about: "64 new graphs" },
+  "graphs-cpu": { goal: 4, about: "64 new graphs", renderers: ["WebGPURenderer"] },
+  "expert-cpu": { goal: 2, about: "Against an InstancedMesh" },
   meshes: { goal: 2.5, about: "10,000 turning meshes" },
   materials: { goal: 10, about: "2,000 changing materials" },
-  graphs: { goal: 2.5, about: "64 new graphs" },
-  lights: { goal: 200, about: "A light more, 16 materials" },
+  graphs: { goal: 2.5, about: "64 new graphs", renderers: ["WebGPURenderer"] },
+  "lights-plain": { goal: 200, about: "A light more, 16 materials" },
+  lights: { goal: 5, about: "Against DynamicLighting", renderers: ["DynamicLighting"] },
   fill: { goal: 1.5, about: "720p under nine lights" },
   startup: { goal: 3, about: "Cold, to the first frame" },
 };
 
 const METHOD = `Each time is the median of its rounds, and each round a new process with no shader cache.
-A frame ends when a pixel has been read. three.js's time is that of the faster of its two renderers.
+A frame ends when a pixel has been read. three.js's time is that of the fastest of its renderers.
 A -cpu row runs under GALLIUM_NOOP=1, with which Mesa's drivers draw nothing; other drivers ignore it.`;
 
-const COLUMNS = { Row: -13, Workload: -26, "three.js, ms": 12, Renderer: -14, "moonshade, ms": 13, Ratio: 7, Goal: -12 };
+const COLUMNS = { Row: -13, Workload: -26, "three.js, ms": 12, Renderer: -15, "moonshade, ms": 13, Ratio: 7, Goal: -12 };
 
 function printRow(cells) {
   const widths = Object.values(COLUMNS);
@@ -88,12 +92,12 @@ async function medianOf(rounds, measure) {
 }
 
 async function runRow(name, rounds, threeFolder) {
-  const [workload, isCpu] = name.split("-");
+  const [workload] = name.split("-");
+  const isCpu = name.endsWith("-cpu");
   const env = { ...process.env, MESA_SHADER_CACHE_DISABLE: "true", ...(isCpu ? { GALLIUM_NOOP: "1" } : {}) };
   const ours = await medianOf(rounds, (folder) => measureMoonshade(workload, { ...env, XDG_CACHE_HOME: folder }));
   const rivals = [];
-  // Only one of the renderers has nodes.
-  for (const renderer of workload === "graphs" ? ["WebGPURenderer"] : ["WebGLRenderer", "WebGPURenderer"]) {
+  for (const renderer of ROWS[name].renderers ?? RENDERERS) {
     const run = { chromium: CHROMIUM, threeFolder, env, workload, renderer };
     rivals.push({ renderer, ...(await medianOf(rounds, (profile) => measureInBrowser({ ...run, profile }))) });
   }

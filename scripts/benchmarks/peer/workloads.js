@@ -19,6 +19,15 @@ const RENDERERS = {
     await made.init();
     return made;
   },
+  // An addon under which a new light compiles nothing.
+  async DynamicLighting() {
+    const { DynamicLighting } = await import("/three/addons/lighting/DynamicLighting.js");
+    THREE = await import("three/webgpu");
+    const made = new THREE.WebGPURenderer({ forceWebGL: true });
+    made.lighting = new DynamicLighting();
+    await made.init();
+    return made;
+  },
 };
 
 function placed(object, x, y, z) {
@@ -83,6 +92,25 @@ const WORKLOADS = {
       for (let place = 0; place < cubes.length; place++) {
         cubes[place].rotation.y = seconds + place;
       }
+    });
+  },
+
+  // The same picture as `meshes`, written as someone who knows three.js well would.
+  expert() {
+    const [count, columns] = [10000, 100];
+    const cubes = new THREE.InstancedMesh(cube, new THREE.MeshStandardMaterial({ color: CLAY, roughness: 0.5 }), count);
+    const turned = new THREE.Matrix4();
+    cubes.instanceMatrix.setUsage(THREE.DynamicDrawUsage);
+    cubes.frustumCulled = false;
+    scene.add(cubes);
+    camera.position.z = 1.2 * columns;
+    return steadyFrame((seconds) => {
+      for (let number = 0; number < count; number++) {
+        turned.makeRotationY(seconds + number);
+        turned.setPosition((number % columns) - columns / 2, Math.floor(number / columns) - columns / 2, 0);
+        cubes.setMatrixAt(number, turned);
+      }
+      cubes.instanceMatrix.needsUpdate = true;
     });
   },
 

@@ -68,6 +68,9 @@ function workloads.meshes()
   end)
 end
 
+-- Here three.js has an InstancedMesh, and moonshade still has plain meshes.
+workloads.expert = workloads.meshes
+
 function workloads.materials()
   local cubes = addCubes(2000, function(number)
     return ms.StandardMaterial { color = { number / 2000, 0.5, 0.2 } }
