@@ -125,6 +125,17 @@ local function circlesInC(sources, symbols)
   return dependencies.circles(uses)
 end
 
+local function circlesInLua(sources)
+  local uses = {}
+  for path, text in pairs(sources) do
+    uses[path] = {}
+    for _, used in ipairs(requiresOf(text)) do
+      uses[path][used:find("%.lua$") and used or used .. "/init.lua"] = true
+    end
+  end
+  return dependencies.circles(uses)
+end
+
 --- The symbols of some C files, which are given as text.
 local function compiled(sources)
   local folder = shell.folder()
@@ -188,6 +199,18 @@ describe("the layers", function()
     assert.same({}, circlesInC(sources, objects))
     sources["c.h"] = '#include "a.h"'
     assert.same({ "a -> b -> c -> a" }, circlesInC(sources, objects))
+  end)
+
+  it("have no circle of Lua modules, even by a require inside a function", function()
+    assert.same({}, circlesInLua(lua))
+  end)
+
+  it("are checked by a rule that notices a circle in Lua", function()
+    local sources = {
+      ["loaders/obj/init.lua"] = 'local relief = require("moonshade.loaders.obj.relief")',
+      ["loaders/obj/relief.lua"] = 'return function() return require("moonshade.loaders.obj") end',
+    }
+    assert.same({ "loaders/obj/init.lua -> loaders/obj/relief.lua -> loaders/obj/init.lua" }, circlesInLua(sources))
   end)
 
   it("leave OpenGL to gpu/gl/", function()

@@ -8,6 +8,7 @@ local Texture = require("moonshade.resources.texture")
 local cubeFaces = require("moonshade.render.cube_faces")
 local kinds = require("moonshade.base.kinds")
 local renderer = require("moonshade.render.renderer")
+local textureTypes = require("moonshade.resources.texture_types")
 local C = require("moonshade.native").C
 
 --- A new size leaves it transparent black.
@@ -37,7 +38,7 @@ end
 local methods = {}
 
 function methods._start(self)
-  self._texture = Texture.bare({ _isDrawn = true, _colorSpace = "linear", _minFilter = "linear" }, true)
+  self._texture = Texture.bare({ _isDrawn = true, _colorSpace = "linear", _minFilter = "linear" }, textureTypes.cube)
   self._root = setmetatable({ job = CaptureJob.new(self), plans = {} }, Root)
   self._texture._need = { kind = "cube_capture", job = self._root.job }
 end

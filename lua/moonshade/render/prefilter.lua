@@ -4,8 +4,10 @@
 local N = require("moonshade.nodes.core")
 local Texture = require("moonshade.resources.texture")
 local cubeFaces = require("moonshade.render.cube_faces")
+local formats = require("moonshade.resources.formats")
 local maps = require("moonshade.nodes.environment_maps")
 local stock = require("moonshade.resources.stock")
+local textureTypes = require("moonshade.resources.texture_types")
 local textures = require("moonshade.nodes.textures")
 local uniforms = require("moonshade.nodes.uniforms")
 local view = require("moonshade.nodes.view_block").nodes
@@ -49,7 +51,7 @@ end
 local copiers = {}
 
 local function newCopier(isCube)
-  local black, level = stock.texture("black", isCube), N.uniform(0)
+  local black, level = stock.texture("black", isCube and textureTypes.cube or nil), N.uniform(0)
   local source = (isCube and N.cubeTexture or N.texture)(black):level(level)
   local color = isCube and source:sample(cubeFaces.point).rgb
     or averageOverTexel(function(direction)
@@ -65,7 +67,7 @@ end
 
 --- A cube has the range of what it is made from.
 local function fit(cube, source, side, levels)
-  local format = source._format == "rgba32f" and "rgba32f" or "rgba16f"
+  local format = formats[source._format].largest == math.huge and "rgba32f" or "rgba16f"
   if cube._width ~= side or cube._format ~= format then
     Texture.allocate(cube, side, side, format, levels)
   end

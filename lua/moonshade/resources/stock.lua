@@ -35,12 +35,11 @@ stock.kind = {
 ---@param textureType? ms.TextureType 2D by default
 ---@return ms.Texture
 function stock.texture(name, textureType)
-  textureType = textureType == true and textureTypes.cube or textureType or textureTypes.flat
+  textureType = textureType or textureTypes.flat
   local key, isCube = name .. textureType.name, textureType == textureTypes.cube
   if not perRun[key] then
     local pixel = texels.ofData(PIXELS[name], { width = 1, height = 1, format = "rgba8" }, name)
-    local texture = Texture.bare({ _name = name, _colorSpace = "linear", _isShared = true }, isCube)
-    texture._textureType = textureType
+    local texture = Texture.bare({ _name = name, _colorSpace = "linear", _isShared = true }, textureType)
     Texture.upload(texture, isCube and { pixel, pixel, pixel, pixel, pixel, pixel } or { pixel })
     perRun[key] = texture
   end

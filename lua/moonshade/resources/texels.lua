@@ -27,9 +27,6 @@ local BYTE = { low = 0, high = 255, name = "a number from 0 to 255" }
 --- The largest number that rgba16f holds.
 texels.HALF_MAX = formats.rgba16f.largest
 
---- The formats that hold any light, where the others go from 0 to 1.
-texels.FLOATS = { rgba16f = true, rgba32f = true, r16f = true, r32f = true, rg16f = true, rg32f = true }
-
 --- Half floats hold the 8 bits of an HDR file in half the room, unless it has a sun that is too bright for them.
 local function formatOf(image)
   if image.is_float then

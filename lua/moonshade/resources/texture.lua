@@ -225,10 +225,11 @@ end
 
 --- A texture with no storage yet.
 ---@param state table its private fields
----@param isCube? boolean
+---@param textureType? ms.TextureType 2D by default
 ---@return ms.Texture
-function Texture.bare(state, isCube)
-  return isCube and CubeTexture.bare(state) or TextureBase.bare(Class, textureTypes.flat, state)
+function Texture.bare(state, textureType)
+  textureType = textureType or textureTypes.flat
+  return textureType == textureTypes.cube and CubeTexture.bare(state) or TextureBase.bare(Class, textureType, state)
 end
 
 local CONTENTS = { path = true, data = true, width = true, height = true, depth = true, layers = true, format = true }
@@ -243,7 +244,7 @@ function Texture.new(fields)
   local textureType = fields.depth ~= nil and textureTypes.volume
     or fields.layers ~= nil and textureTypes.array
     or textureTypes.flat
-  local self = class.assign(TextureBase.bare(Class, textureType, {}), fields, CONTENTS)
+  local self = class.assign(Texture.bare({}, textureType), fields, CONTENTS)
   if fields.path ~= nil then
     if fields.data ~= nil or fields.width or fields.height or fields.format then
       errors.raise("a Texture takes a path, or else width, height, data and format, but not both")

@@ -96,7 +96,7 @@ local SPECIAL = {
 
 -- These cannot change alone, or a later assignment means something else; they have specs of their own.
 local LEFT_OUT = {
-  Texture = { width = true, height = true, format = true, path = true },
+  Texture = { width = true, height = true, depth = true, layers = true, format = true, path = true },
   BasicMaterial = { effect = true, effectAsset = true, effectName = true, technique = true, lightingModel = true },
 }
 

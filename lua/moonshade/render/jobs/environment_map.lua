@@ -6,8 +6,9 @@ local Texture = require("moonshade.resources.texture")
 local class = require("moonshade.base.class")
 local errors = require("moonshade.base.errors")
 local euler = require("moonshade.render.euler")
+local formats = require("moonshade.resources.formats")
 local prefilter = require("moonshade.render.prefilter")
-local texels = require("moonshade.resources.texels")
+local textureTypes = require("moonshade.resources.texture_types")
 local C = require("moonshade.native").C
 
 --- It is kept on its map, which is kept on the texture.
@@ -21,7 +22,7 @@ local C = require("moonshade.native").C
 local MapJob = Job.kindOf("environment")
 
 local function newCube(minFilter)
-  return Texture.bare({ _isDrawn = true, _colorSpace = "linear", _minFilter = minFilter }, true)
+  return Texture.bare({ _isDrawn = true, _colorSpace = "linear", _minFilter = minFilter }, textureTypes.cube)
 end
 
 local function new(texture, kind)
@@ -109,7 +110,7 @@ function MapJob.provide(need, frame, reader)
     return
   end
   local live = Texture.live[texture] and frame:provide(texture._need, reader)
-  local isFlat = need.map == "sharp" and not texture.isCubeTexture and texels.FLOATS[texture._format]
+  local isFlat = need.map == "sharp" and not texture.isCubeTexture and formats[texture._format].isFloat
   texture = Texture.lenderIfAlike(texture)
   texture._derived = texture._derived or {}
   local blurriness = need.map == "blurred" and view.scene.backgroundBlurriness or nil
