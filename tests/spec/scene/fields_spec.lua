@@ -90,6 +90,7 @@ local SPECIAL = {
   end),
   onBeforeCompile = editShader,
   maskNode = N.uv().x:lessThan(0.5),
+  mrtNode = N.mrt { glow = N.vec4(1) },
   positionNode = N.positionLocal * 0.5,
   vertexNode = N.vec4(N.positionLocal, 1),
 }
