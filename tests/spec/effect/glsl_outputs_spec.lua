@@ -71,4 +71,51 @@ describe("what GLSL writes", function()
       stage.near({ math.sin(0.3), 0, math.cos(0.3) }, normalOf(mesh))
     end)
   end)
+
+  describe("goes into named outputs", function()
+    local PAINTED = "uniform sampler2D image; uniform float gain;\n"
+      .. "void main() { gl_FragColor = vec4(texture2D(image, vec2(0.5)).rgb * gain, 1); }"
+
+    local function painted(fields)
+      fields = fields or {}
+      fields.uniforms = { image = stage.solid(255, 0, 0), gain = 0.5 }
+      return shader(PAINTED, fields)
+    end
+
+    local function passOf(look, fields)
+      return N.pass(ms.Scene({ stage.quad(look, fields) }), stage.camera())
+    end
+
+    it("as its albedo, with no emission", function()
+      local seen = passOf(painted())
+      local both = N.vec4(seen:getTextureNode("albedo").rg, seen:getTextureNode("emissive").r, seen.r)
+      stage.near({ 0.5, 0, 0, 0.5 }, stage.evaluate(both))
+    end)
+
+    it("whose graphs have uniforms and textures beside its own", function()
+      local seen, level = passOf(painted()), N.uniform(0.25)
+      seen:setMRT(N.mrt { glow = N.vec4(N.output.r, N.texture(stage.solid(0, 255, 0)).g, level, N.uv().x) })
+      local glow = seen:getTextureNode("glow")
+      stage.near({ 0.5, 1, 0.25, 0.5 }, stage.evaluate(glow))
+      level.value = 0.75
+      stage.near({ 0.5, 1, 0.75, 0.5 }, stage.evaluate(glow))
+    end)
+
+    it("that its mrtNode overrides, the colour too", function()
+      local seen = passOf(painted { mrtNode = N.mrt { glow = N.vec4(1), output = N.output.grba } })
+      seen:setMRT(N.mrt { glow = N.vec4(0) })
+      stage.near({ 0, 0.5, 0, 1 }, stage.evaluate(N.vec4(seen.rgb, seen:getTextureNode("glow").r)))
+    end)
+
+    it("at the position that its vertex shader gave", function()
+      local look = ms.RawShaderMaterial {
+        vertexShader = [[attribute vec3 position; uniform mat4 projectionMatrix, modelViewMatrix;
+          void main() { gl_Position = projectionMatrix * modelViewMatrix * vec4(position.xy, 0.125, 1); }]],
+        fragmentShader = "void main() { gl_FragColor = vec4(1); }",
+      }
+      local seen = passOf(look, { position = { 0, 0, -0.5 } })
+      seen:setMRT(N.mrt { place = N.vec4(N.positionWorld, N.positionLocal.z) })
+      stage.near({ 0, 0, -0.375, 0 }, stage.evaluate(seen:getTextureNode("place")))
+    end)
+  end)
 end)
