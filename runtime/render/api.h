@@ -23,6 +23,9 @@ typedef struct ms_view {
   bool notes_draws;               // so that a later, asynchronous view knows which programs are ready
   bool camera_relative;           // world matrices are sent less the camera's position, which keeps their precision
   bool counts;                    // as a scene's objects, in ms_frame_counts
+  bool keeps_past;                // shaders are told what each item was drawn with in the last frame
+  bool keeps_past_values;         // and what its material's values were
+  bool begins_frame;              // what the list last drew becomes its past
   const ms_texture *left_out;     // what samples this is not drawn; may be NULL
 
   ms_camera_uniforms *uniforms; // the view block; its start is filled here, and the rest by Lua

@@ -4,6 +4,7 @@
 
 static void destroy(void *self) {
   ms_draw_list *list = self;
+  resource_release(list->past);
   ARRAY_FREE(list->items);
   ARRAY_FREE(list->groups);
   ARRAY_FREE(list->order);

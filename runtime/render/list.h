@@ -69,6 +69,10 @@ typedef struct list_basis {
   bool finds_everything, camera_relative;
 } list_basis;
 
+// In a list with a past, each item has these rows in the object table: four addresses, and the world matrix that it
+// had. The addresses are of the values, the data and the view block that it had, and of its present clipping planes.
+enum { PAST_ITEM_ROWS = 4 };
+
 struct ms_draw_list {
   resource resource;
   const outline *outline; // its root's, while it is being prepared
@@ -97,6 +101,9 @@ struct ms_draw_list {
   ARRAY(uint32_t) outdated;    // items whose records have changed; it stops growing once they are many
   gpu_buffer *kept_records;
   bool has_kept_records;
+
+  struct list_past *past; // a resource; NULL unless its view keeps one
+  uint32_t past_address;  // of its first item's rows there
 };
 
 static inline const draw_item *list_item_at(const ms_draw_list *list, size_t place) {
@@ -112,6 +119,8 @@ bool list_revisit_bindings(ms_draw_list *list, const ms_view *view);
 
 // False if the list must be collected anew.
 bool list_revise(ms_draw_list *list, const ms_view *view);
+// The index of each entry's first item, and after the last entry's the number of items.
+const uint32_t *list_first_items(ms_draw_list *list);
 // After either way of preparing it.
 void list_note_basis(ms_draw_list *list, const ms_view *view);
 

@@ -22,6 +22,11 @@ INLINE void write_record(gpu_record *record, const draw_item *item, const draw_k
   record->clipping = item->clipping;
 }
 
+// Where a list has a past, a record leads to that, and from there to its clipping planes.
+static uint32_t past_of(const ms_draw_list *list, uint32_t item) {
+  return list->past_address + item * PAST_ITEM_ROWS;
+}
+
 static const double *origin_of(const ms_draw_list *list, const ms_view *view) {
   static const double WORLD_ORIGIN[3];
   return view->camera_relative ? list->frustum.eye : WORLD_ORIGIN;
@@ -61,6 +66,9 @@ static bool write_all(ms_draw_list *list, const ms_view *view, gpu_record *recor
                                              kind->geometry->first_vertex, first});
     first += count;
   }
+  for (size_t i = 0; list->past && i < list->order.count; i++) {
+    records[i].clipping = past_of(list, list->order.items[i].index);
+  }
   gpu_draw_finish_records();
   return true;
 }
@@ -86,6 +94,7 @@ static void patch_kept(ms_draw_list *list, const ms_view *view) {
     const draw_item *item = &list->items.items[list->outdated.items[i]];
     gpu_record record;
     write_record(&record, item, &list->groups.items[item->group].kind, origin_of(list, view));
+    record.clipping = list->past ? past_of(list, list->outdated.items[i]) : record.clipping;
     gpu_buffer_write(list->kept_records, list->places.items[list->outdated.items[i]] * sizeof record, &record,
                      sizeof record);
   }

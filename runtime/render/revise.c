@@ -43,9 +43,17 @@ static void find_first_items(ms_draw_list *list) {
   }
 }
 
+const uint32_t *list_first_items(ms_draw_list *list) {
+  if (list->first_items.count == 0) {
+    find_first_items(list);
+  }
+  return list->first_items.items;
+}
+
 static bool revise_entry(ms_draw_list *list, const ms_view *view, size_t index) {
-  uint32_t first = list->first_items.items[index];
-  uint32_t count = list->first_items.items[index + 1] - first;
+  const uint32_t *first_items = list_first_items(list);
+  uint32_t first = first_items[index];
+  uint32_t count = first_items[index + 1] - first;
   size_t total = list->items.count;
   if (!list_collect_entry(list, view, index) || list->items.count - total != count) {
     return false;
@@ -66,9 +74,6 @@ static bool revise_entry(ms_draw_list *list, const ms_view *view, size_t index) 
 }
 
 static bool revise_entries(ms_draw_list *list, const ms_view *view) {
-  if (list->first_items.count == 0) {
-    find_first_items(list);
-  }
   outline_search search = {.stamp = list->stamp};
   while (outline_find_change(list->outline, &search)) {
     // One object that moves many is no better than many that move.

@@ -4,7 +4,7 @@
 #include "material/values.h"
 #include "program/cache.h"
 #include "render/frame.h"
-#include "render/list.h"
+#include "render/past.h"
 #include "scene/detail.h"
 
 static const draw_group *group_of(const ms_draw_list *list, const gpu_command *command) {
@@ -112,5 +112,10 @@ static bool draw_items(ms_draw_list *list, const ms_view *view, ms_phase phases)
 bool ms_draw_list_submit(ms_draw_list *list, const ms_view *view, ms_phase phases) {
   list->last_submitted = object_births;
   GPU_TAKE_TURN;
+  if (!view->keeps_past) {
+    past_free(list);
+  } else if (!past_update(list, view)) {
+    return false;
+  }
   return list->items.count == 0 || draw_items(list, view, phases);
 }

@@ -90,8 +90,8 @@ const float *ms_rows_read(const ms_rows *rows);
 // An instance is a matrix. A member of a batch is a matrix, a colour and its own index.
 enum { MS_INSTANCE_ROWS = 3, MS_MEMBER_ROWS = 5 };
 
-// The word of a header that links to its instances' colours.
-enum { MS_HEADER_COLORS = 1 };
+// The words of a header that link to its instances' colours, its morph weights and its morph targets.
+enum { MS_HEADER_COLORS = 1, MS_HEADER_WEIGHTS = 2, MS_HEADER_TARGETS = 4 };
 
 // The rows whose address the object's shaders are given.
 void ms_object_set_header(ms_object *object, ms_rows *header);

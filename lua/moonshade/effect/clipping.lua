@@ -46,7 +46,7 @@ local clip = N.Fn(function(subject)
     include(ownPlanes, options.clipIntersection or false)
   end
   if subject.traits.clipped then
-    local address = primitives.varying(interface.object.w, "clipping"):toVar("group")
+    local address = primitives.varying(objectData.clipping, "clipping"):toVar("group")
     N.Loop(MAX_NESTED_GROUPS, function()
       local group = objectData.integers(address) -- its planes, clipIntersection, clipShadows, and the next group
       N.If(not isShadow or group.z:notEqual(0), function()

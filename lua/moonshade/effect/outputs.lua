@@ -37,12 +37,15 @@ finalValue("emissive", "vec3", 0, "The light that the material gives off, with i
 finalValue("roughness", "float", 1, "The roughness that the material is shaded with, which is higher where it curves.")
 finalValue("metalness", "float", 0, "The material's metalness, with its map and its metalnessNode.")
 
+local READS_VELOCITY = { flag = "velocity" }
+
 builtin.export(
   "velocity",
-  "In a pass's outputs: where this point is less where it was in the last frame, in normalised device coordinates.",
+  "Where this point is less where it was in the last frame, in normalised device coordinates.",
   builtin.redefinable(primitives.late("vec2", function(builder)
-    builder:need({ flag = "velocity" })
-    return N.vec2(0)
+    builder:need(READS_VELOCITY)
+    local isKnown = builder.subject.mode.keepsPast and builder.shared.placing
+    return isKnown and require("moonshade.effect.velocity").of(builder) or N.vec2(0)
   end))
 )
 

@@ -108,7 +108,9 @@ end
 local function placeVertex(builder, slots)
   local subject = builder.subject
   local hasSize = slots.size or subject.traits.primitive == "points" or subject.options.drawsPoints
-  builder:assign("vertex", pipeline.position, tiles.cropped(builder, slots.vertex or N.modelViewProjection))
+  local clip = slots.vertex or N.modelViewProjection
+  builder.shared.placing = { clip = clip, environment = builder.environment }
+  builder:assign("vertex", pipeline.position, tiles.cropped(builder, clip))
   if hasSize then
     local size = N.max(slots.size or N.float(1), 1)
     if subject.mode.depthOnly then

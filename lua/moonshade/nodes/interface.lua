@@ -1,6 +1,7 @@
 -- How a program gets its values and textures: their places in the material's table and their texture units.
 -- Places go by order of use and not by identity, so that equal graphs with different values are one program.
 
+local builtin = require("moonshade.nodes.builtin")
 local pipeline = require("moonshade.nodes.pipeline")
 local primitives = require("moonshade.nodes.primitives")
 local registry = require("moonshade.nodes.registry")
@@ -32,10 +33,11 @@ local READERS = {}
 READERS.float, READERS.int = pipeline.table(C.MS_UNIT_VALUES, "values")
 
 --- The last four words of the drawn object's record: the addresses of its values and its data, its first vertex, and
---- its clipping planes.
+--- its clipping planes or its past.
 interface.object = pipeline.attribute("ivec4", 3, "object")
 
-local address = primitives.varying(primitives.swizzle(interface.object, "x"), "values")
+--- Of the values.
+interface.address = builtin.redefinable(primitives.varying(primitives.swizzle(interface.object, "x"), "values"))
 
 ---@param builder ms.Builder
 ---@return ms.Interface
@@ -49,7 +51,7 @@ end
 ---@param scalar "float"|"int"
 ---@return ms.Node
 local function fetch(row, scalar)
-  local fetched = READERS[scalar](address + row)
+  local fetched = READERS[scalar](interface.address + row)
   if type(row) == "number" and row < FORWARDED_ROWS then
     return primitives.varying(fetched, "values" .. row, true)
   end

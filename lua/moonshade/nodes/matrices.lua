@@ -24,8 +24,9 @@ export("cameraProjectionMatrixInverse", "From clip space to the view.", view.pro
 local rows = {}
 for i = 1, 3 do
   local name = "world" .. (i - 1)
-  rows[i] = varying(pipeline.attribute("vec4", i - 1, name), name, true)
+  rows[i] = builtin.redefinable(varying(pipeline.attribute("vec4", i - 1, name), name, true))
 end
+matrices.worldRows = rows
 
 local sentMatrix = N.transpose(N.mat4(rows[1], rows[2], rows[3], N.vec4(0, 0, 0, 1)))
 

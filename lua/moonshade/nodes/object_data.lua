@@ -1,5 +1,6 @@
 -- Reading what an object has beyond its transform. Its record points to a header, which points to the rest.
 
+local builtin = require("moonshade.nodes.builtin")
 local interface = require("moonshade.nodes.interface")
 local pipeline = require("moonshade.nodes.pipeline")
 local primitives = require("moonshade.nodes.primitives")
@@ -11,9 +12,9 @@ local objectData = {}
 objectData.HEADER = {
   instances = 0,
   colors = C.MS_HEADER_COLORS,
-  weights = 2,
+  weights = C.MS_HEADER_WEIGHTS,
   bones = 3,
-  targets = 4,
+  targets = C.MS_HEADER_TARGETS,
   targetCount = 5,
   vertexCount = 6,
   boneCount = 7,
@@ -36,8 +37,16 @@ local function throughRun(usual, inRun)
 end
 
 --- Of the header, or of a batch's member.
-objectData.address = throughRun(recorded, function()
+objectData.address = builtin.redefinable(throughRun(recorded, function()
   return objectData.integers(recorded).x
+end))
+
+--- In a mode that keeps the past: the address of what the object was drawn with in the last frame.
+objectData.past = primitives.swizzle(interface.object, "w")
+
+--- The address of the nearest group that clips it.
+objectData.clipping = primitives.late("int", function(builder)
+  return builder.subject.mode.keepsPast and objectData.integers(objectData.past).w or objectData.past
 end)
 
 --- Which of the object's own instances is being drawn.

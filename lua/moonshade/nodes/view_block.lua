@@ -1,5 +1,6 @@
 -- The uniform block that holds for a whole view. This one list gives both its nodes and its C struct.
 
+local builtin = require("moonshade.nodes.builtin")
 local ffi = require("ffi")
 local pipeline = require("moonshade.nodes.pipeline")
 local types = require("moonshade.nodes.types")
@@ -55,6 +56,9 @@ end
 
 --- A node for each member.
 viewBlock.nodes = pipeline.block(0, "view", described)
+for name, member in pairs(viewBlock.nodes) do
+  viewBlock.nodes[name] = builtin.redefinable(member)
+end
 
 viewBlock.Struct = ffi.typeof(("struct { %s }"):format(table.concat(fields, " ")))
 

@@ -32,6 +32,7 @@ local C = native.C
 ---@field description ffi.cdata* the ms_view
 ---@field uniforms table<string, any> the view block
 ---@field private revision integer the frame's, when it was prepared
+---@field private lastDrawn? integer the number of that render
 ---@field private needs ms.Need[]
 local DrawList = {}
 DrawList.__index = DrawList
@@ -173,6 +174,16 @@ function DrawList:fillUniforms(frame, framebuffer)
   uniforms.brightest = framebuffer.formats[1] == "rgba32f" and math.huge or texels.HALF_MAX
 end
 
+--- A list that is drawn again, in another phase, for another tile or while paused, keeps the past that it had.
+---@param self ms.DrawList
+---@param frame ms.Frame
+local function describePast(self, frame)
+  local view = self.description
+  view.keeps_past, view.keeps_past_values = self.mode.keepsPast, self.flags.pastValues or false
+  view.begins_frame = self.lastDrawn ~= frame.number and not (frame.moment.isRepeat or frame.tile.repeats)
+  self.lastDrawn = frame.number
+end
+
 --- How a list's render pass begins and ends, and what it draws. All are optional.
 ---@class ms.PassSettings
 ---@field clearColor? number[] rgb; nil keeps what is there
@@ -199,6 +210,7 @@ end
 ---@param settings ms.PassSettings
 function DrawList:submit(frame, framebuffer, settings)
   self:fillUniforms(frame, framebuffer)
+  describePast(self, frame)
   local color, most = settings.clearColor, self.uniforms.brightest
   for i = 0, 3 do
     passViewport[i] = self.viewpoint.viewport[i]

@@ -11,7 +11,7 @@ local FEATURES = {
   "environment",
   "depthOnly", -- function(builder): only depth is drawn, with the states that this sets
   "outputs", -- a list of ms.Output, where there is more to write than the colour
-  "keepsMotion", -- objects come with where they were in the last frame
+  "keepsPast", -- objects come with where they were in the last frame
   "readsToneMask",
   "finish", -- function(color, mode): the last step before a colour is written
   "toneMapping",

@@ -14,6 +14,7 @@ local sceneState = require("moonshade.render.scene_state")
 ---@field eyeContext? ms.Node
 ---@field outputs? ms.Output[]
 ---@field isTiled? boolean
+---@field keepsPast? boolean what it draws is remembered for a frame, for velocities
 ---@field isClear? boolean whether it is transparent where there is no background, whatever the renderer's setting
 ---@field leftOut? ms.Texture what samples this is not drawn
 ---@field mirrors? integer how many mirrors it is seen through
@@ -25,7 +26,6 @@ local sceneState = require("moonshade.render.scene_state")
 ---@field background? ms.BackgroundJob
 ---@field lights? ms.Lights
 ---@field behind? ms.Behind
----@field motion? ms.Motion
 ---@field [string] any
 local View = {}
 View.__index = View
@@ -54,7 +54,7 @@ end
 function View:mode(frame, scene)
   local features, settings = modes.begin(), frame.settings
   sceneState.addFeatures(features, scene, settings)
-  features.outputs, features.tiled, features.keepsMotion = self.outputs, self.isTiled, self.motion ~= nil
+  features.outputs, features.tiled, features.keepsPast = self.outputs, self.isTiled, self.keepsPast
   features.keepsAlpha = self.isClear or settings.transparent
   features.rendererContext, features.passContext = settings.contextNode, self.passContext
   features.eyeContext = self.eyeContext
@@ -116,13 +116,9 @@ function View:leaveOut(job, slot)
 end
 
 --- Fills the tables that all views share with its own data, just before its objects are drawn.
----@param frame ms.Frame
-function View:sendData(frame)
+function View:sendData()
   if self.isLit then
     self.lights:send()
-  end
-  if self.motion then
-    self.motion:send(frame, self)
   end
 end
 

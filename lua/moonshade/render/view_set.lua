@@ -11,6 +11,7 @@ local View = require("moonshade.render.view")
 ---@field outputs? ms.Output[]
 ---@field isTiled? boolean
 ---@field isClear? boolean
+---@field keepsPast? boolean it turns this on itself, once a program reads a velocity
 ---@field eyes? ms.Eyes
 ---@field count integer
 ---@field [integer] ms.View
@@ -52,7 +53,7 @@ local function surveyNext(self, frame, scene, camera, width, height, side)
   self[self.count] = view
   view.name, view.origin, view.passContext, view.outputs = self.name, self.origin, self.passContext, self.outputs
   view.isTiled, view.isClear, view.eyeContext = self.isTiled, self.isClear, side and self.eyes[side]
-  view.motion = self.keepsMotion and (view.motion or require("moonshade.render.motion").new()) or nil
+  view.keepsPast = self.keepsPast
   view.viewpoint:look(Camera.kind.check(camera, "the camera"), width, height)
   if side then
     moveToEye(view.viewpoint, camera, self.eyes, side)
@@ -74,6 +75,10 @@ function ViewSet:survey(frame, scene, camera, width, height)
     if eyes and not eyes.only then
       surveyNext(self, frame, scene, each, width, height, "right")
     end
+  end
+  if not self.keepsPast and self:has("velocity") then
+    self.keepsPast = true
+    frame:revise()
   end
 end
 

@@ -117,11 +117,26 @@ local function defineInputs(builder)
   end
 end
 
+--- An author's vertex is taken to have stood still within its object or its instance, and to have moved with that.
+---@param builder ms.Builder
+---@return ms.Placing
+local function placing(builder)
+  local function previous(earlier)
+    local toView = builder.subject.traits.instanced and matrices.modelView * instanceMatrix() or matrices.modelView
+    local recovered = N.inverse(toView) * (view.projectionMatrixInverse * clip)
+    local point = N.select(N.determinant(N.mat3(toView)):equal(0), N.vec4(N.positionGeometry, 1), recovered)
+    local placed = view.projectionMatrix * (toView * point)
+    return clip + (earlier(view.projectionMatrix) * (earlier(toView) * point) - placed)
+  end
+  return { clip = clip, environment = builder.environment, previous = previous }
+end
+
 --- Adds the functions that the code of each stage calls, and fits that code to a tile.
 ---@param builder ms.Builder
 ---@param codes { vertex: string, fragment: string }
 function library.lower(builder, codes)
   defineInputs(builder)
+  builder.shared.placing = placing(builder)
   codes.fragment = tiles.fitGlsl(builder, codes.fragment)
   for _, stage in ipairs({ "fragment", "vertex" }) do
     for name in codes[stage]:gmatch("%f[%w_]ms_([%w_]+)%(") do

@@ -110,6 +110,7 @@ function BackgroundJob.survey(frame, owner, source)
   local look = lookOf(source, scene)
   if look ~= self.look then
     list.root.material.colorNode, self.look = N.vec4(look(self)) * self.intensity, look
+    list.root.material.mrtNode = look == looks.picture and N.mrt({ velocity = N.vec4(0, 0, 0, 1) }) or nil
   end
   self.rotation.value = euler.inverseMatrix(scene._backgroundRotation, inverse)
   self.intensity.value, self.blurriness.value = scene.backgroundIntensity, scene.backgroundBlurriness

@@ -60,7 +60,7 @@ local function chooseOutputs(self)
   for place, name in ipairs(names) do
     self.places[name] = place
   end
-  self.views.outputs, self.views.keepsMotion = list, list and list.readsVelocity
+  self.views.outputs, self.views.keepsPast = list, list and list.readsVelocity
 end
 
 local depthSlot = textures.newSlot()
@@ -106,10 +106,6 @@ function Drawing:discover(frame)
   views.name, views.origin, views.passContext = pass.name, pass.origin, pass.contextNode
   views.isClear, views.eyes = pass.transparent, pass.eyes
   views:survey(frame, Object.kind.check(pass.scene, "the pass's scene"), camera, width, height)
-  if views:has("velocity") and not views.keepsMotion then
-    views.keepsMotion = true
-    frame:revise()
-  end
   local target, layout = self.target, layouts.scene(frame.settings, views.outputs, self.readsDepth)
   target:setSize(width, height, frame.settings.samples).layout = layout
   views:declare(frame, target, "all")

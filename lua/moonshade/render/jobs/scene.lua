@@ -24,7 +24,7 @@ function SceneJob:run(frame)
     C.ms_target_clear(framebuffer.handle)
   end
   if self.list == view.objects then
-    view:sendData(frame)
+    view:sendData()
   end
   self.list:draw(frame, framebuffer, self)
 end
