@@ -123,6 +123,8 @@ void ms_texture_share(ms_texture *texture, ms_texture *source);
 void ms_texture_write(ms_texture *texture, const ms_region *region, ms_format format, const void *pixels);
 // All of level 0, laid out in the same way.
 void ms_texture_read(ms_texture *texture, ms_format format, void *pixels, size_t size);
+// Copies level 0 between textures of one kind, size and format.
+void ms_texture_copy(ms_texture *from, ms_texture *to);
 // Marks the smaller levels as outdated, after level 0 was drawn into.
 void ms_texture_touch(ms_texture *texture);
 // Changes whenever what a shader would read from it does.

@@ -14,6 +14,8 @@ void gpu_image_release(gpu_image *image);
 // Both are of level 0, with pixels laid out as ms_texture_write takes them.
 void gpu_image_write(gpu_image *image, const ms_region *region, ms_format format, const void *pixels);
 void gpu_image_read(gpu_image *image, const ms_region *region, ms_format format, void *pixels, size_t size);
+// Level 0, between images of one description.
+void gpu_image_copy(gpu_image *from, gpu_image *to);
 // The smaller levels will be made from level 0 when they are next sampled.
 void gpu_image_outdate_levels(gpu_image *image);
 // `as_srgb` decodes the texels of an RGBA8 image as they are read.

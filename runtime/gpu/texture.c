@@ -155,6 +155,11 @@ void ms_texture_touch(ms_texture *texture) {
   note_new_texels(texture);
 }
 
+void ms_texture_copy(ms_texture *from, ms_texture *to) {
+  gpu_image_copy(from->image, to->image);
+  ms_texture_touch(to);
+}
+
 uint32_t ms_texture_version(const ms_texture *texture) {
   return texture->version;
 }

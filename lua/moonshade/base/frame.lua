@@ -6,6 +6,9 @@ return {
   --- The scene's clock, in seconds.
   time = 0,
   deltaTime = 0,
+  --- How many frames have moved the clock on; nil where no frame loop runs.
+  ---@type integer?
+  id = nil,
   --- In pixels from the top-left.
   mouseX = 0,
   mouseY = 0,

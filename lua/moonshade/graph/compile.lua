@@ -3,6 +3,7 @@
 local Plan = require("moonshade.graph.plan")
 local Pool = require("moonshade.graph.pool")
 local errors = require("moonshade.base.errors")
+local steps = require("moonshade.graph.steps")
 
 ---@param path ms.Job[] each reads what the next writes
 ---@param again ms.Job
@@ -95,7 +96,7 @@ end
 ---@param shares boolean whether transient resources may share memory
 ---@return ms.Plan
 return function(graph, shares)
-  local plan, isListed = Plan.new(order(graph)), {}
+  local plan, isListed = Plan.new(steps.unroll(order(graph))), {}
   shareMemory(plan, shares and graph.pool)
   for index, job in ipairs(plan.jobs) do
     plan.records[index] = recordOf(job)

@@ -70,7 +70,7 @@ local function sign(self, signature, shares)
   local at = note(signature, note(signature, 1, self.count), shares)
   for i = 1, self.count do
     local job = self.jobs[i]
-    at = note(signature, note(signature, at, job), job.name)
+    at = note(signature, note(signature, note(signature, at, job), job.name), job.steps or 1)
     at = note(signature, note(signature, at, job.isRoot), job.follows or false)
     at = note(signature, job.target and noteResource(signature, at, job.target) or at, job.inputCount)
     for index = 1, job.inputCount do

@@ -1,17 +1,21 @@
 -- Two resources that take turns, so that a job can read what it drew in the frame before.
 
 local Resource = require("moonshade.graph.resource")
+local C = require("moonshade.native").C
 
 ---@class ms.History
 ---@field present ms.Resource
----@field previous ms.Resource no job writes it, so reading it orders nothing
+---@field previous ms.Resource only a job that starts the history writes it, so reading it orders nothing else
+---@field source? ms.History from before a reload, whose pictures it takes before it is next used
+---@field stepCount integer how many frames have used it
+---@field isNew? boolean whether this frame is its first, which takes all its steps even if it is a repeat
 local History = {}
 History.__index = History
 
 ---@param name string
 ---@return ms.History
 function History.new(name)
-  local self = setmetatable({}, History)
+  local self = setmetatable({ stepCount = 0 }, History)
   self.present, self.previous = Resource.new(name, "kept"), Resource.new("the previous " .. name, "kept")
   self.present.history, self.previous.history = self, self
   return self
@@ -23,8 +27,46 @@ end
 ---@param height integer
 ---@param samples? integer
 function History:describe(layout, width, height, samples)
+  if width ~= self.present.width or height ~= self.present.height then
+    self.present.isWritten, self.previous.isWritten = false, false
+  end
   self.present:setSize(width, height, samples).layout = layout
   self.previous:setSize(width, height, samples).layout = layout
+end
+
+---@param self ms.History
+---@return ms.History? source
+local function fittingSource(self)
+  local own, other = self.present, self.source and self.source.present
+  local fits = other and other.layout and other.width == own.width and other.height == own.height
+  return fits and other.layout.formats[1] == own.layout.formats[1] and self.source or nil
+end
+
+--- Whether it has no picture, and will inherit none.
+---@return boolean
+function History:isEmpty()
+  local holder = fittingSource(self) or self
+  return not (holder.present.isWritten or holder.previous.isWritten)
+end
+
+local SIDES = { "present", "previous" }
+
+---@param self ms.History
+local function takeSource(self)
+  local source = fittingSource(self)
+  for i = 1, source and #SIDES or 0 do
+    local from, to = source[SIDES[i]], self[SIDES[i]]
+    C.ms_texture_copy(from:texture(1)._handle, to:texture(1)._handle)
+    to.isWritten = from.isWritten
+  end
+  self.source = nil
+end
+
+--- The side that was drawn last, if either has been.
+---@return ms.Resource?
+function History:newest()
+  takeSource(self)
+  return self.present.isWritten and self.present or self.previous.isWritten and self.previous or nil
 end
 
 --- Makes what was last drawn the previous picture.
@@ -33,7 +75,17 @@ function History:advance()
   if present.isWritten then
     present.own, previous.own = previous.own, present.own
     present.ownLayout, previous.ownLayout = previous.ownLayout, present.ownLayout
-    present.isWritten = false
+    present.isWritten, previous.isWritten = false, true
+  end
+end
+
+--- Called before each frame that uses it.
+---@param isRepeat boolean the last step is drawn again
+function History:begin(isRepeat)
+  takeSource(self)
+  self.isNew, self.stepCount = not self.present.isWritten, self.stepCount + 1
+  if not isRepeat then
+    self:advance()
   end
 end
 

@@ -5,6 +5,7 @@ local C = native.C
 
 ---@class ms.Plan
 ---@field jobs ms.Job[]
+---@field extras table<integer, ms.ExtraStep> by index, for the jobs that are listed more than once
 ---@field records ms.JobRecord[] one for each job
 ---@field transients ms.Resource[]
 ---@field framebuffers (ms.Framebuffer|false)[] of each of those; false where it has its own
@@ -29,9 +30,11 @@ Plan.__index = Plan
 local counts = C.ms_frame_get_counts()
 
 ---@param jobs ms.Job[]
+---@param extras table<integer, ms.ExtraStep>
 ---@return ms.Plan
-function Plan.new(jobs)
-  return setmetatable({ jobs = jobs, records = {}, transients = {}, framebuffers = {}, histories = {} }, Plan)
+function Plan.new(jobs, extras)
+  local self = { jobs = jobs, extras = extras, records = {}, transients = {}, framebuffers = {}, histories = {} }
+  return setmetatable(self, Plan)
 end
 
 --- Gives the transient resources their memory, until `close`.
@@ -62,10 +65,26 @@ function Plan:close()
   end
 end
 
-function Plan:advanceHistories()
+---@param isRepeat boolean the last step is drawn again
+function Plan:beginHistories(isRepeat)
   for _, history in ipairs(self.histories) do
-    history:advance()
+    history:begin(isRepeat)
   end
+end
+
+--- Moves feedback on if the job with this index begins a further step. Returns false if the job is not to run.
+---@param index integer
+---@param isRepeat boolean
+---@return boolean
+function Plan:reach(index, isRepeat)
+  local extra = self.extras[index]
+  if extra and isRepeat and not extra.owner.isNew then
+    return false
+  end
+  for i = 1, extra and extra.advances and #extra.advances or 0 do
+    extra.advances[i]:advance()
+  end
+  return true
 end
 
 --- Calls `action(job, frame)` while the job's inputs are where its programs find them.

@@ -28,7 +28,7 @@ end
 ---@param source ms.Script
 ---@return ms.App
 function app.start(source)
-  frame.camera, frame.framingCamera = nil, nil
+  frame.camera, frame.framingCamera, frame.id = nil, nil, frame.id or 0
   local returned = script.run(source)
   return app.of(definition.check(returned, script.returnOrigin(source)))
 end
@@ -52,14 +52,18 @@ function App:setSize(width, height)
   end
   if self.width ~= width or self.height ~= height then
     self.width, self.height, self.framed = width, height, nil
+    -- What the script does about a new size is no repeat, though the clock stands still.
+    local wasRepeat = frame.isRepeat
+    frame.isRepeat = false
     self:call("resize", width, height)
+    frame.isRepeat = wasRepeat
   end
 end
 
 ---@param deltaTime number
 ---@param time number
 function App:update(deltaTime, time)
-  frame.time, frame.deltaTime = time, deltaTime
+  frame.time, frame.deltaTime, frame.id = time, deltaTime, (frame.id or 0) + (deltaTime > 0 and 1 or 0)
   self:call("update", deltaTime, time)
 end
 

@@ -5,6 +5,7 @@ local app = require("moonshade.live.app")
 local builds = require("moonshade.effect.builds")
 local clock = require("moonshade.live.clock")
 local frame = require("moonshade.base.frame")
+local lasting = require("moonshade.base.lasting")
 local literals = require("moonshade.nodes.literals")
 local persist = require("moonshade.live.persist")
 local renderer = require("moonshade.render.renderer")
@@ -26,6 +27,7 @@ local pacing = renderer._frame.pacing
 ---@field before ms.Surroundings those that the script started in
 ---@field after? ms.Surroundings and those that it left
 ---@field earlierSources table<string, number> the files of the runs before it
+---@field state? ms.LastingRun
 ---@field renders? table[] what its first frame draws
 
 ---@type ms.Run?, ms.Run?
@@ -67,6 +69,7 @@ local function commit(run)
   surroundings.install(run.after)
   running, candidate, hasGarbage, session.app = run, nil, true, run.app
   run.earlierSources, run.renders, watched.followed = {}, nil, nil
+  lasting.commit(run.state)
   watched.sweep()
   tellKeepers("commit")
   session.clearProblems()
@@ -80,9 +83,11 @@ local function runScript(run)
   renderer.samples = forcedSamples or renderer.samples
   literals.leave()
   watched.note(session.file)
+  run.state = lasting.begin(running and running.state)
   run.app = app.start(sources.open(session.file))
   renderer.samples = forcedSamples or renderer.samples
   run.app:setSize(width, height)
+  lasting.noteLoaded(run.state)
   run.app:update(0, clock.time)
   run.app.isUpdated = true
 end
@@ -132,8 +137,8 @@ local function advance(run, step)
   run.after = surroundings.capture()
   surroundings.install(usual)
   renderer:setSize(width, height)
+  frame.deltaTime = deltaTime -- for the last frame, which is drawn again
   if not ok then
-    frame.deltaTime = deltaTime -- for a paused frame that is drawn again
     drop(run)
   elseif isReady then
     commit(run)
@@ -146,7 +151,11 @@ local function begin()
   end
   if session.wanted.reset then
     clock.seek(0)
+    frame.deltaTime, frame.id = 0, 0
     persist.reset()
+    if running then
+      lasting.reset(running.state)
+    end
     tellKeepers("reset")
   end
   session.wanted.reload, session.wanted.reset = false, false

@@ -187,11 +187,11 @@ local function render(self, root)
   end
   if self.isDryRun or self.hasGaps then
     return false
-  elseif not (moment.isRepeat or self.tile.repeats) then
-    plan:advanceHistories()
   end
+  local isRepeat = moment.isRepeat or self.tile.repeats ~= nil
+  plan:beginHistories(isRepeat)
   for index, job in ipairs(plan.jobs) do
-    if isDue(self, job) then
+    if plan:reach(index, isRepeat) and isDue(self, job) then
       plan:run(index, self)
     end
   end

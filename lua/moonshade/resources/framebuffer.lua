@@ -1,7 +1,9 @@
 -- Textures to draw into. They stay the same objects when the size changes, so that graphs can keep sampling them.
 
 local Texture = require("moonshade.resources.texture")
+local arrays = require("moonshade.resources.arrays")
 local ffi = require("ffi")
+local formats = require("moonshade.resources.formats")
 local gpu = require("moonshade.resources.gpu")
 local native = require("moonshade.native")
 local C = native.C
@@ -166,6 +168,29 @@ function Framebuffer:fit(width, height, samples)
   self.width, self.height, self.samples, self.wasEncoding = width, height, samples, encodes
   self.generation = first and first._generation
   return self
+end
+
+--- The first colour texture: a byte for each channel, or a float for a float format.
+---@param fromTop? boolean the order of the rows
+---@return number[]
+function Framebuffer:read(fromTop)
+  local width, height, format = self.width, self.height, formats[self.formats[1]]
+  local pixels = arrays.new(format.element, width * height * 4, "read")
+  native.check(C.ms_target_read(self.handle, 0, 0, width, height, format.isFloat, pixels))
+  if format.isFloat then
+    C.ms_floats_clean_nans(pixels, width * height * 4)
+  end
+  for y = 0, fromTop and math.floor(height / 2) - 1 or -1 do
+    local low, high = y * width * 4, (height - 1 - y) * width * 4
+    for i = 0, width * 4 - 1 do
+      pixels[low + i], pixels[high + i] = pixels[high + i], pixels[low + i]
+    end
+  end
+  local channels = format.channels
+  for i = 0, channels < 4 and width * height * channels - 1 or -1 do
+    pixels[i] = pixels[math.floor(i / channels) * 4 + i % channels]
+  end
+  return arrays.toList(pixels, width * height * channels)
 end
 
 function Framebuffer:free()

@@ -2,15 +2,11 @@
 
 local Framebuffer = require("moonshade.resources.framebuffer")
 local Texture = require("moonshade.resources.texture")
-local arrays = require("moonshade.resources.arrays")
 local class = require("moonshade.base.class")
 local errors = require("moonshade.base.errors")
-local formats = require("moonshade.resources.formats")
 local gpu = require("moonshade.resources.gpu")
 local kinds = require("moonshade.base.kinds")
-local native = require("moonshade.native")
 local sampling = require("moonshade.resources.sampling")
-local C = native.C
 
 local RenderTarget = {}
 
@@ -73,17 +69,7 @@ local methods = {}
 --- Rows from v = 0, as Texture.data takes them: a byte for each channel, or a float for a float format.
 ---@return number[]
 function methods.read(self)
-  local count, format = self.width * self.height, formats[self.format]
-  local pixels = arrays.new(format.element, count * 4, "RenderTarget:read")
-  native.check(C.ms_target_read(RenderTarget.ready(self).handle, 0, 0, self.width, self.height, format.isFloat, pixels))
-  if format.isFloat then
-    C.ms_floats_clean_nans(pixels, count * 4)
-  end
-  local channels = format.channels
-  for i = 0, channels < 4 and count * channels - 1 or -1 do
-    pixels[i] = pixels[math.floor(i / channels) * 4 + i % channels]
-  end
-  return arrays.toList(pixels, count * channels)
+  return RenderTarget.ready(self):read()
 end
 
 --- Sets its size in pixels, which clears it.

@@ -110,6 +110,13 @@ void gpu_image_read(gpu_image *image, const ms_region *region, ms_format format,
                        FORMATS[format].channels, FORMATS[format].type, (GLsizei)size, pixels);
 }
 
+void gpu_image_copy(gpu_image *from, gpu_image *to) {
+  GPU_TAKE_TURN;
+  const ms_texture_desc *desc = &to->desc;
+  GLenum kind = KINDS[desc->kind];
+  glCopyImageSubData(from->name, kind, 0, 0, 0, 0, to->name, kind, 0, 0, 0, 0, desc->width, desc->height, desc->depth);
+}
+
 void gpu_image_outdate_levels(gpu_image *image) {
   image->levels_outdated = image->desc.levels > 1;
 }

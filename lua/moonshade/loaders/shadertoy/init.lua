@@ -8,6 +8,7 @@ local errors = require("moonshade.base.errors")
 local frame = require("moonshade.base.frame")
 local gpu = require("moonshade.resources.gpu")
 local keyboard = require("moonshade.loaders.shadertoy.keyboard")
+local lasting = require("moonshade.base.lasting")
 local project = require("moonshade.loaders.shadertoy.project")
 local renderer = require("moonshade.render.renderer")
 local shader = require("moonshade.loaders.shadertoy.shader")
@@ -20,18 +21,16 @@ local USUAL_RATE, SAMPLE_RATE, SECONDS_A_DAY = 60, 44100, 86400
 
 --- The frames so far. A reload carries it over, unless a buffer's code or the frame's size has changed.
 ---@class ms.ToyRun
----@field key string
 ---@field width integer
 ---@field height integer
 ---@field buffers table<string, ms.ToyBuffer> by path
 ---@field frame integer the last that was drawn, or -1
 ---@field time number
 
----@class ms.Toy
+---@class ms.Toy: ms.Lasting
 ---@field buffered ms.ToyFile[] in the order that they draw
 ---@field layers table<ms.ToyFile, ms.ToyLayer>
 ---@field image ms.ToyLayer
----@field key string all that shapes the buffers' contents
 ---@field camera ms.Camera
 ---@field mouse ms.ToyMouse
 ---@field keyboard? ms.ToyKeyboard
@@ -43,7 +42,7 @@ local Toy = {}
 Toy.__index = Toy
 
 --- What the toy before a reload leaves to the next.
----@type { path?: string, mouse?: ms.ToyMouse, keyboard?: ms.ToyKeyboard, run?: ms.ToyRun }
+---@type { path?: string, mouse?: ms.ToyMouse, keyboard?: ms.ToyKeyboard }
 local kept = {}
 
 --- Starts a run with empty buffers.
@@ -59,8 +58,18 @@ function Toy:restart(time)
     end
     buffers[file.path] = Buffer.new(file, width, height)
   end
-  self.run = { key = self.key, width = width, height = height, buffers = buffers, frame = -1, time = time }
-  kept.run = self.run
+  self.run = { width = width, height = height, buffers = buffers, frame = -1, time = time }
+end
+
+--- The buffers are shared, which is safe since they advance only with the clock.
+---@param earlier ms.Toy
+function Toy:inherit(earlier)
+  self.run = earlier.run or self.run
+end
+
+---@return number
+function Toy:version()
+  return self.run and self.run.frame or -1
 end
 
 --- Exports repeat, so outside the live loop the calendar starts with the year 2000 and follows the scene's clock.
@@ -142,6 +151,7 @@ local function usesKeyboard(files)
   return uses
 end
 
+--- All that shapes the buffers' contents.
 local function keyOf(buffered)
   local parts = {}
   for _, file in ipairs(buffered) do
@@ -165,8 +175,7 @@ local function newToy(path, tweak)
   for _, file in ipairs(self.buffered) do
     self.layers[file] = Layer.new(file)
   end
-  self.key = keyOf(self.buffered)
-  self.run = kept.run and kept.run.key == self.key and kept.run or nil
+  lasting.keep("shadertoy " .. keyOf(self.buffered), self)
   self.values = {
     iResolution = { 0, 0, 1 },
     iDate = {},

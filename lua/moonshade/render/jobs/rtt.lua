@@ -1,15 +1,18 @@
 -- A node drawn into a texture, once a frame, before whatever samples it.
 
 local Framebuffer = require("moonshade.resources.framebuffer")
-local History = require("moonshade.graph.history")
+local Histories = require("moonshade.graph.histories")
 local Resource = require("moonshade.graph.resource")
 local ScreenJob = require("moonshade.render.jobs.screen")
+local builds = require("moonshade.effect.builds")
 local callbacks = require("moonshade.nodes.callbacks")
 local context = require("moonshade.nodes.context")
 local errors = require("moonshade.base.errors")
 local gpu = require("moonshade.resources.gpu")
 local identity = require("moonshade.base.identity")
 local modes = require("moonshade.render.modes")
+local primitives = require("moonshade.nodes.primitives")
+local scope = require("moonshade.nodes.scope")
 local stageTexture = require("moonshade.render.stage_texture")
 local textures = require("moonshade.nodes.textures")
 local values = require("moonshade.nodes.values")
@@ -19,11 +22,15 @@ local rtt = {}
 ---@class ms.RttOptions
 ---@field measure ms.Measure
 ---@field label string in messages
----@field name? string in a profile, if not the label
+---@field name? string in a profile, and by which feedback outlives a reload
+---@field unnamed? string in a profile, if not the label
 ---@field format? string
 ---@field filter? string
 ---@field wrap? string|string[]
 ---@field hasFixedSize? boolean
+---@field initial? ms.Node feedback's first previous frame
+---@field steps? integer of feedback, in each frame
+---@field lastSeen { destination?: table, width?: integer, height?: integer } of the last frame that used it
 
 --- The node under one context, or for feedback its previous frame. It is the need of the programs that sample it.
 ---@class ms.RttNeed: ms.Need
@@ -32,10 +39,11 @@ local rtt = {}
 ---@field job? ms.ScreenJob nil for a previous frame
 ---@field mount? ms.Node
 ---@field target? ms.Resource
----@field histories? table<table, ms.History> in place of a target, by destination
+---@field histories? ms.Histories in place of a target
+---@field start? ms.ScreenJob draws `initial`
 
 local function nameOf(options)
-  return options.name or options.label
+  return options.name or options.unnamed or options.label
 end
 
 local function newNeed(options, fields)
@@ -51,12 +59,24 @@ local function newJob(source, options, origin)
   return job
 end
 
+local function declare(job, target, mount, frame)
+  if frame.graph:add(job) then
+    local features = modes.begin()
+    features.keepsAlpha, features.passContext = frame.settings.transparent, mount
+    job.list.mode = modes.select()
+    frame.graph:write(job, target)
+    frame:defer(job)
+  end
+end
+
 --- Each destination has a history of its own, unless the size has nothing to do with the destination's.
 local function historyOf(need, frame, width, height)
   local key = need.options.hasFixedSize and need.options or frame.destination
-  local history = need.histories[key] or History.new(nameOf(need.options))
-  need.histories[key] = history
+  local history = need.histories:of(key, nameOf(need.options))
   history:describe(need.layout, width, height)
+  if need.start and history:isEmpty() then
+    declare(need.start, history.previous, need.mount, frame)
+  end
   return history
 end
 
@@ -72,24 +92,24 @@ function rtt.provide(need, frame, reader)
   local history = need.histories and historyOf(need, frame, width, height)
   local target = history and history[job and "present" or "previous"] or need.target:setSize(width, height)
   reader:read(target, need.slot)
-  if job and frame.graph:add(job) then
-    local features = modes.begin()
-    features.keepsAlpha, features.passContext = frame.settings.transparent, need.mount
-    job.list.mode = modes.select()
-    frame.graph:write(job, target)
-    frame:defer(job)
+  local seen = need.options.lastSeen
+  seen.destination, seen.width, seen.height = frame.destination, frame.width, frame.height
+  if job then
+    job.steps = need.options.steps
+    declare(job, target, need.mount, frame)
   end
 end
 
 --- The context that the source is built under, and a key for it.
 local function sharedContext(builder, source)
-  local shared = source._isContextual and callbacks.sharedContext(builder.environment.values) or {}
+  local shared = builder and source._isContextual and callbacks.sharedContext(builder.environment.values) or {}
   shared.forceUVContext = nil
   return shared, identity.ofContents(shared)
 end
 
 --- A node that samples the texture of the need that `choose` gives.
 local function sampling(options, choose)
+  options.lastSeen = options.lastSeen or setmetatable({}, { __mode = "v" })
   local function find(builder)
     return builder:need(choose(builder)).slot
   end
@@ -108,14 +128,40 @@ end
 ---@return ms.Node
 function rtt.new(value, options)
   local source, needs, origin = checkSource(value, "rtt's node"), setmetatable({}, { __mode = "v" }), errors.origin()
-  return sampling(options, function(builder)
+  local latest
+  local function choose(builder)
     local shared, key = sharedContext(builder, source)
-    local need = needs[key]
-    if not need then
-      need = newNeed(options, { job = newJob(source, options, origin), mount = context.new(shared), origin = origin })
-      need.target, needs[key] = Resource.new(nameOf(options), "transient", need.layout), need
+    latest = needs[key]
+    if not latest then
+      latest = newNeed(options, { job = newJob(source, options, origin), mount = context.new(shared), origin = origin })
+      latest.target, needs[key] = Resource.new(nameOf(options), "transient", latest.layout), latest
     end
-    return need
+    return latest
+  end
+  local made = sampling(options, choose)
+  -- Reading gives it under the context that was built last.
+  function made._findRead()
+    return latest or choose(nil)
+  end
+  return made
+end
+
+--- Equal for jobs with equal graphs, numbers included. A graph that cannot be built has none, and says so when drawn.
+---@param job ms.ScreenJob
+---@return string?
+local function graphKey(job)
+  local loose = primitives.loose
+  primitives.loose = nil
+  local ok, key = pcall(scope.record, nil, builds.programKey, job.list.root.material._passes[1])
+  primitives.loose = loose
+  return ok and key or nil
+end
+
+--- A name stands for the state. Without one, the graphs do.
+local function newHistories(need)
+  return Histories.new(need.options.name and "rtt " .. need.options.name or function()
+    local key, startKey = graphKey(need.job), not need.start and "" or graphKey(need.start)
+    return key and startKey and ("feedback %s %s"):format(key, startKey)
   end)
 end
 
@@ -124,21 +170,33 @@ end
 ---@param options ms.RttOptions
 ---@return ms.Node
 function rtt.newFeedback(step, options)
-  local histories, origin = setmetatable({}, { __mode = "k" }), errors.origin()
-  local previous = newNeed(options, { histories = histories, origin = origin })
+  local origin = errors.origin()
+  local previous = newNeed(options, { origin = origin })
   local source = step(sampling(options, function()
     return previous
   end))
   source = checkSource(source, "what rtt's function returns")
-  local need = newNeed(options, { job = newJob(source, options, origin), histories = histories, origin = origin })
-  local mountedKey
-  return sampling(options, function(builder)
-    local shared, key = sharedContext(builder, source)
+  local need = newNeed(options, { job = newJob(source, options, origin), origin = origin })
+  if options.initial then
+    need.start = newJob(options.initial, options, origin)
+    need.start.name, need.start.list.isBlocking = "the start of " .. nameOf(options), true
+  end
+  need.histories = newHistories(need)
+  previous.start, previous.histories = need.start, need.histories
+  local mountedKey, contextual = nil, source._isContextual and source or options.initial or source
+  local function choose(builder)
+    local shared, key = sharedContext(builder, contextual)
     if key ~= mountedKey then
       need.mount, mountedKey = context.new(shared), key
+      previous.mount = need.mount
     end
     return need
-  end)
+  end
+  local made = sampling(options, choose)
+  function made._findRead()
+    return previous
+  end
+  return made
 end
 
 return rtt
