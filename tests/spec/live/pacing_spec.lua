@@ -25,6 +25,33 @@ describe("while a program compiles", function()
     end)
   end)
 
+  it("a kept shadow stays as it was, and then follows its caster's new graph", function()
+    run(function(live)
+      local ms, N = live.ms, require("moonshade.nodes")
+      live.script(
+        [[
+        local plane = ms.PlaneGeometry { width = 4, height = 4 }
+        caster = ms.Mesh { geometry = plane, material = ms.BasicMaterial { side = "double" }, castShadow = true }
+        caster.position.z = 9
+        local wall = ms.Mesh { geometry = plane, material = ms.LambertMaterial { emissive = "#0000ff" }, receiveShadow = true }
+        local sun = ms.DirectionalLight { position = { 0, 0, 20 }, intensity = 4, castShadow = true }
+        return { scene = ms.Scene { caster, wall, sun }, camera = ms.PerspectiveCamera { position = { 0, 0, 3 } } }]]
+      )
+      live.shows("0 0 255")
+      local open = N.uniform(1)
+      _G.caster.material.maskNode = open:lessThan(0.5)
+      live.waitFor(function()
+        assert(live.pixel() == "0 0 255" or live.pixel() == "255 255 255", live.pixel())
+        return live.pixel() == "255 255 255"
+      end)
+      open.value = 0
+      live.shows("0 0 255")
+      live.waitFor(function()
+        return ms.renderer.info.shadowTriangles == 0
+      end)
+    end)
+  end)
+
   it("a changed material draws as it did, and nothing ever blinks", function()
     run(function(live)
       local ms, N = live.ms, require("moonshade.nodes")
