@@ -59,9 +59,10 @@ typedef struct ancestor {
 } ancestor;
 
 static void extend_runs(outline *self, uint32_t index, uint16_t block, bool has_detail) {
-  outline_run *last = index > 0 ? &self->runs.items[self->runs.count - 1] : NULL;
-  if (last && last->block == block && last->has_details == has_detail) {
-    last->end++;
+  size_t count = self->runs.count;
+  if (count > 0 && self->runs.items[count - 1].block == block &&
+      self->runs.items[count - 1].has_details == has_detail) {
+    self->runs.items[count - 1].end++;
   } else {
     ARRAY_PUSH(self->runs, (outline_run){index, index + 1, block, has_detail});
   }
@@ -114,14 +115,14 @@ static void fill(outline *self, ms_object *root, bool with_hidden) {
 }
 
 static uint8_t take_watcher(void) {
-  uint8_t idlest = 1;
-  for (uint8_t i = 2; i < WATCHER_COUNT; i++) {
+  unsigned idlest = 1;
+  for (unsigned i = 2; i < WATCHER_COUNT; i++) {
     idlest = roots_by_watcher[i] < roots_by_watcher[idlest] ? i : idlest;
   }
   roots_by_watcher[idlest]++;
   // Nothing that was kept under the shared watcher may pass for current.
   changes_note(&structure_changes, &(watcher_set){1U << idlest});
-  return idlest;
+  return (uint8_t)idlest;
 }
 
 const outline *outline_of(ms_object *root, bool with_hidden) {

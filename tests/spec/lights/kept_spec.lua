@@ -107,11 +107,12 @@ local function addRarities(world)
   world.glsl.frustumCulled = true
 
   world.crowd = caster(world, ms.InstancedMesh { geometry = world.box, material = world.material, count = 3 })
-  local byColor =
-    ms.BasicMaterial { outputNode = N.Fn(function()
+  local byColor = ms.BasicMaterial {
+    outputNode = N.Fn(function()
       N.Discard(N.output.r:lessThan(0.5))
       return N.output
-    end)() }
+    end)(),
+  }
   world.tinted = caster(world, ms.InstancedMesh { geometry = world.box, material = byColor, count = 1, scale = 3 })
   world.tinted:setColorAt(1, "white")
   world.batch = caster(world, ms.BatchedMesh { material = world.material })
@@ -161,7 +162,7 @@ local EDITS = {
   castShadow = function(_, box) box.castShadow = not box.castShadow end,
   layers = function(_, box) box.layers = math.random() < 0.7 and 1 or 0 end,
   parent = function(world, box) box.parent = pick({ world.group, world.scene, world.clipper, ms.Scene {} }) end,
-  geometry = function(_, box) box.geometry = ms.BoxGeometry { width = 0.2 + math.random(), height = 0.2, depth = 0.2 } end,
+  geometry = function(_, box) box.geometry = ms.BoxGeometry { width = 0.2 + math.random(), height = 0.2 } end,
   material = function(world, box) toggle(box, "material", world.leaf.material, world.material) end,
   newcomer = function(world, box) table.insert(world.boxes, caster(world, box:clone())) end,
   many = function(world) for _, box in ipairs(world.boxes) do box.rotation.z = spread(3) end end,
@@ -183,7 +184,9 @@ local EDITS = {
   displacement = function(world) world.hill.material.displacementScale = spread(2) end,
   plainUniform = function(world) world.glsl.material.uniforms.shift.value = spread(0.4) end,
   block = function(world) world.weather:set("wind", spread(0.4)) end,
-  instance = function(world) world.crowd:setTransformAt(1, { position = { spread(2), 1, 0 }, scale = { pick({ -2, 2 }), 1, 1 } }) end,
+  instance = function(world)
+    world.crowd:setTransformAt(1, { position = { spread(2), 1, 0 }, scale = { pick({ -2, 2 }), 1, 1 } })
+  end,
   instanceColor = function(world) world.tinted:setColorAt(1, { 1 - world.tinted:getColorAt(1).r, 0, 0 }) end,
   count = function(world) toggle(world.crowd, "count", 1, 3) end,
   member = function(world) world.batch:setTransformAt(math.random(3), { position = { spread(2), spread(2), 0 } }) end,
