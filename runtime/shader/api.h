@@ -34,6 +34,8 @@ typedef enum ms_type {
   MS_TYPE_MAT3,
   MS_TYPE_MAT4,
   MS_TYPE_OPAQUE, // a sampler, a table or a block: never copied
+  // An array's type is its element's, plus this times its length. It can be constructed, indexed, selected and stored.
+  MS_TYPE_ARRAY = 256,
 } ms_type;
 
 typedef enum ms_stage { MS_STAGE_VERTEX, MS_STAGE_FRAGMENT } ms_stage;
@@ -119,7 +121,7 @@ ms_value ms_shader_operator(ms_shader *shader, ms_type type, const char *symbol,
 ms_value ms_shader_construct(ms_shader *shader, ms_type type, const ms_value *parts, int count);
 // `components` is one to four of "xyzw"; `vector` may be a scalar.
 ms_value ms_shader_swizzle(ms_shader *shader, ms_value vector, const char *components);
-// vector[index] or matrix[index].
+// vector[index], matrix[index] or array[index].
 ms_value ms_shader_index(ms_shader *shader, ms_type type, ms_value whole, ms_value index);
 // With `branches`, work that only one side needs runs only when that side is chosen; without, both sides are
 // evaluated first. A vector condition chooses each component, and never branches.
@@ -135,6 +137,8 @@ ms_value ms_shader_name(ms_shader *shader, ms_value value, const char *name);
 // `result` may be 0. A region never stores to another's variables, and never breaks out of another's loop.
 void ms_shader_region_begin(ms_shader *shader);
 ms_value ms_shader_region_end(ms_shader *shader, ms_value result);
+// One of several results: a value that was made before `region` ended, which has no result of its own.
+ms_value ms_shader_result(ms_shader *shader, ms_value region, ms_value value);
 
 // Statements, appended to the innermost open block of the innermost open region.
 ms_variable ms_shader_variable(ms_shader *shader, ms_value initial, const char *name);

@@ -132,6 +132,9 @@ void emit_definition(printer *self, ir_id id) {
   case IR_SELECT:
     emit_conditional(self, operands);
     break;
+  case IR_RESULT:
+    emit_value(self, operands[1], IR_PRECEDENCE_POSTFIX);
+    break;
   case IR_LOAD:
     emit_name(self, node->reference);
     break;

@@ -62,7 +62,7 @@ void ir_free(ir *self) {
 }
 
 uint64_t ir_hash(const ir *self, uint64_t seed) {
-  _Static_assert(sizeof(ir_node) == 10 * sizeof(int32_t), "padding would be hashed");
+  _Static_assert(sizeof(ir_node) == 11 * sizeof(int32_t), "padding would be hashed");
   uint64_t hash = hash_bytes(self->nodes.items, self->nodes.count * sizeof(ir_node), seed);
   hash = hash_bytes(self->words.items, self->words.count * sizeof(int32_t), hash);
   return hash_bytes(self->texts.items, self->texts.count, hash);

@@ -30,6 +30,7 @@ typedef enum ir_kind {
   IR_SELECT,    // condition, when true, when false
   IR_VARYING,   // the vertex stage's value; as recorded, a hint for its name
   IR_COPY,      // a value that gets a temporary, and that folding cannot see through; its name
+  IR_RESULT,    // a region, and one of its several results
   IR_REGION,    // the result, if any; its top block
 
   IR_VARIABLE, // initial value
@@ -60,7 +61,9 @@ enum {
 };
 
 typedef struct ir_node {
-  uint8_t kind, type, flags, stage;
+  uint8_t kind, stage;
+  uint16_t flags;
+  uint32_t type;
   uint16_t form; // a resource's ms_resource_kind, or whether a function is public
   uint16_t slot; // a resource's; or the number of the function that it is or belongs to, which is 0 for main()
   int32_t count; // of operands

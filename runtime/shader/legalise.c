@@ -25,7 +25,7 @@ ir_id legalise_index(ir *graph, ir_id whole, ir_id index) {
     return index;
   }
   ms_type type = ir_type(graph, index);
-  int length = type_rows(ir_type(graph, whole));
+  int length = type_elements(ir_type(graph, whole));
   ir_constant constant;
   bool is_literal = ir_read_constant(graph, index, &constant);
   if (is_literal && (constant.at[0].u == 0 || (type == MS_TYPE_INT && constant.at[0].i < 0))) {
@@ -60,9 +60,10 @@ static ir_id legalise_operator(ir *graph, ir_node node, ir_id *operands, bool op
   return add(graph, node, operands, optimise);
 }
 
-// mix() with a bool selector evaluates both sides and never blends them. There is none for matrices.
+// mix() with a bool selector evaluates both sides and never blends them. There is none for matrices and arrays.
 static ir_id legalise_select(ir *graph, ir_node node, const ir_id *operands, bool optimise) {
-  if ((node.flags & IR_BRANCHES) || type_is_matrix(node.type) || !type_is_storable(node.type)) {
+  if ((node.flags & IR_BRANCHES) || type_is_matrix(node.type) || type_length(node.type) ||
+      !type_is_storable(node.type)) {
     return add(graph, node, operands, optimise);
   }
   ir_id selector = convert(graph, type_vector(MS_TYPE_BOOL, type_size(node.type)), operands[0], optimise);

@@ -95,7 +95,18 @@ static ir_id add_statement(lowering *self, ir_node node) {
 
 // Stands for what unreachable code reads.
 static ir_id add_zero(lowering *self, ms_type type) {
-  return ir_share_constant(self->graph, &(ir_constant){.type = type});
+  ir_id zero = ir_share_constant(self->graph, &(ir_constant){.type = type_element(type)});
+  if (!type_length(type)) {
+    return zero;
+  }
+  ARRAY(ir_id) zeros = {0};
+  for (int i = 0; i < type_length(type); i++) {
+    ARRAY_PUSH(zeros, zero);
+  }
+  ir_id array =
+      ir_share(self->graph, (ir_node){.kind = IR_CONSTRUCT, .type = type, .count = type_length(type)}, zeros.items);
+  ARRAY_FREE(zeros);
+  return array;
 }
 
 static ir_id add_copy(lowering *self, ir_id value, ir_text name) {
@@ -138,12 +149,34 @@ static ir_id end_region(lowering *self, ir_node node) {
   return ir_append(self->graph, node, self->operands.items);
 }
 
+static ir_id lower_result(lowering *self, ir_node node) {
+  ir_id region = self->operands.items[0];
+  ir_id value = self->operands.items[1];
+  bool is_static = ir_has(self->graph, value, IR_STATIC);
+  bool is_empty = !block_at(self, ir_at(self->graph, region)->detail)->first;
+  if (is_empty || (is_static && !ir_has(self->graph, region, IR_DISCARDS))) {
+    return value;
+  }
+  node.flags = is_static ? IR_STATIC : 0;
+  return ir_share(self->graph, node, self->operands.items);
+}
+
+// Without a variable of its own, such a value could outlast a store only in a copy of the whole array.
+static bool reads_element(const ir *graph, ir_id value) {
+  if (ir_at(graph, value)->kind != IR_INDEX) {
+    return false;
+  }
+  const ir_node *whole = ir_at(graph, ir_operands(graph, value)[0]);
+  return whole->kind == IR_LOAD && type_length(whole->type);
+}
+
 static ir_id lower_variable(lowering *self, ir_node node, variable_state *variable) {
   ir_id initial = self->operands.items[0];
   if (!top(self)->reachable) {
     return add_zero(self, node.type);
   }
-  if (self->optimise && !variable->last_store && !ir_has(self->graph, initial, IR_DISCARDS)) {
+  if (self->optimise && !variable->last_store && !ir_has(self->graph, initial, IR_DISCARDS) &&
+      !reads_element(self->graph, initial)) {
     return hint(self, initial, node.name);
   }
   open_region(self)->has_variables = true;
@@ -191,7 +224,8 @@ static void lower_store(lowering *self, ir_node node, variable_state *variable) 
     return;
   }
   ms_type type = ir_type(self->graph, node.reference);
-  int size = node.count == 2 && !type_is_matrix(type) ? 1 : type_rows(type);
+  bool is_component = node.count == 2 && !type_is_matrix(type) && !type_length(type);
+  int size = is_component ? 1 : type_rows(type_element(type));
   if (node.detail == swizzle_first(size)) {
     node.detail = 0;
   }
@@ -358,6 +392,8 @@ static ir_id lower_node(lowering *self, ir_id id) {
     return add_copy(self, self->operands.items[0], node.detail);
   case IR_REGION:
     return end_region(self, node);
+  case IR_RESULT:
+    return lower_result(self, node);
   case IR_VARIABLE:
     return lower_variable(self, node, &self->variables[id]);
   case IR_LOAD:

@@ -37,8 +37,11 @@ static void find_floor(placer *self, ir_id id) {
   const ir_node *node = ir_at(self->graph, id);
   schedule_node *placed = &self->schedule->nodes[id];
   int32_t floor = node->kind == IR_REGION ? node->detail : node->block;
+  // What a result takes from inside its region is no limit to it, since it goes wherever the region does.
+  int32_t own = node->kind == IR_RESULT ? ir_at(self->graph, ir_operands(self->graph, id)[0])->detail : 0;
   for (int i = 0; i < schedule_operand_count(self->schedule, id); i++) {
-    floor = join_floors(self, floor, self->schedule->nodes[ir_operands(self->graph, id)[i]].floor);
+    int32_t needed = self->schedule->nodes[ir_operands(self->graph, id)[i]].floor;
+    floor = needed == own ? floor : join_floors(self, floor, needed);
   }
   bool derivative = (node->flags & IR_DERIVATIVE) != 0;
   if (node->kind == IR_REGION) {

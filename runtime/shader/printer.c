@@ -13,7 +13,12 @@ void emit_type(printer *self, ms_type type) {
   static const char *const spellings[] = {"void",  "float", "vec2",  "vec3",  "vec4",  "int",   "ivec2",
                                           "ivec3", "ivec4", "uint",  "uvec2", "uvec3", "uvec4", "bool",
                                           "bvec2", "bvec3", "bvec4", "mat2",  "mat3",  "mat4",  "void"};
-  emit_text(self, spellings[type]);
+  emit_text(self, spellings[type_element(type)]);
+  if (type_length(type)) {
+    char length[16];
+    (void)snprintf(length, sizeof length, "[%d]", type_length(type));
+    emit_text(self, length);
+  }
 }
 
 // The number d.ddd times ten to the exponent.

@@ -175,6 +175,11 @@ ms_value ms_shader_region_end(ms_shader *shader, ms_value result) {
   return ir_append(&shader->recorded, node, &result);
 }
 
+ms_value ms_shader_result(ms_shader *shader, ms_value region, ms_value value) {
+  ir_node node = {.kind = IR_RESULT, .type = ir_type(&shader->recorded, value), .count = 2};
+  return ir_share(&shader->recorded, node, (ir_id[]){region, value});
+}
+
 ms_variable ms_shader_variable(ms_shader *shader, ms_value initial, const char *name) {
   ir_node node = {.kind = IR_VARIABLE, .type = ir_type(&shader->recorded, initial), .count = 1};
   node.name = ir_intern(&shader->recorded, name);

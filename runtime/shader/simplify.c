@@ -53,7 +53,7 @@ static bool evaluate(const ir *graph, const ir_node *node, const ir_constant *op
 
 static ir_id fold(ir *graph, const ir_node *node, const ir_id *operands) {
   ir_constant constants[MAX_PARTS];
-  if (node->count < 1 || node->count > MAX_PARTS || !type_is_storable(node->type)) {
+  if (node->count < 1 || node->count > MAX_PARTS || !type_is_storable(node->type) || type_length(node->type)) {
     return 0;
   }
   for (int i = 0; i < node->count; i++) {
@@ -236,8 +236,12 @@ static ir_id column_of(ir *graph, ms_type type, ir_id matrix, int column) {
 static ir_id simplify_index(ir *graph, const ir_node *node, const ir_id *operands) {
   ms_type whole = ir_type(graph, operands[0]);
   ir_constant index;
-  if (!ir_read_constant(graph, operands[1], &index) || index.at[0].u >= (uint32_t)type_rows(whole)) {
+  if (!ir_read_constant(graph, operands[1], &index) || index.at[0].u >= (uint32_t)type_elements(whole)) {
     return 0;
+  }
+  if (type_length(whole)) {
+    bool is_listed = ir_at(graph, operands[0])->kind == IR_CONSTRUCT && can_drop(graph, operands[0]);
+    return is_listed ? ir_operands(graph, operands[0])[index.at[0].i] : 0;
   }
   return type_is_matrix(whole) ? column_of(graph, node->type, operands[0], index.at[0].i)
                                : add_swizzle(graph, operands[0], swizzle_append(0, index.at[0].i));

@@ -7,6 +7,16 @@ static inline bool type_is_matrix(ms_type type) {
   return type >= MS_TYPE_MAT2 && type <= MS_TYPE_MAT4;
 }
 
+// 0 for anything but an array.
+static inline int type_length(ms_type type) {
+  return (int)type / MS_TYPE_ARRAY;
+}
+
+// Of an array; any other type is its own.
+static inline ms_type type_element(ms_type type) {
+  return (ms_type)((int)type % MS_TYPE_ARRAY);
+}
+
 // Whether a variable can have this type.
 static inline bool type_is_storable(ms_type type) {
   return type != MS_TYPE_VOID && type != MS_TYPE_OPAQUE;
@@ -14,7 +24,7 @@ static inline bool type_is_storable(ms_type type) {
 
 // The type of one component.
 static inline ms_type type_scalar(ms_type type) {
-  if (!type_is_storable(type)) {
+  if (!type_is_storable(type) || type_length(type)) {
     return type;
   }
   return type_is_matrix(type) ? MS_TYPE_FLOAT : (ms_type)(type - (type - MS_TYPE_FLOAT) % 4);
@@ -27,6 +37,11 @@ static inline bool type_is_integer(ms_type type) {
 // The components of a vector, or of one column of a matrix.
 static inline int type_rows(ms_type type) {
   return type_is_matrix(type) ? (int)type - MS_TYPE_MAT2 + 2 : (int)type - (int)type_scalar(type) + 1;
+}
+
+// How many things an index chooses among.
+static inline int type_elements(ms_type type) {
+  return type_length(type) ? type_length(type) : type_rows(type);
 }
 
 static inline int type_columns(ms_type type) {

@@ -1,5 +1,6 @@
 -- Making variables, and assigning to them and their parts.
 
+local composites = require("moonshade.nodes.composites")
 local errors = require("moonshade.base.errors")
 local kinds = require("moonshade.base.kinds")
 local node = require("moonshade.nodes.node")
@@ -16,8 +17,11 @@ local COMPOUND = { "add", "sub", "mul", "div", "mod", "bitAnd", "bitOr", "bitXor
 local optionalName = kinds.optional(kinds.string)
 
 local function toConst(value, name)
-  local operand = values.operand(value, "a variable's value")
-  if optionalName.check(name, "a variable's name") then
+  local operand = values.storable(value, "a variable's value")
+  optionalName.check(name, "a variable's name")
+  if types.composites[operand.type] then
+    return composites.copy(operand, name)
+  elseif name then
     return primitives.named(operand, name)
   end
   return values.convert(operand, operand.type, "a variable's value")
@@ -28,25 +32,14 @@ registry.define("toConst", {
   example = 'N.toConst(N.uv() * 2, "doubled")',
 }, toConst)
 
-local function lowerVariable(builder, statement)
-  local initial = builder:lower(statement.initial)
-  builder.locals[statement.defines] = C.ms_shader_variable(builder.shader, initial, statement.name)
-end
-
 registry.define("toVar", {
   doc = "toVar(value [, name]): a variable that starts at this value. Made outside any Fn, it cannot be assigned.",
   example = "N.Fn(function() local v = N.uv():toVar(); v:mulAssign(2); return v end)()",
 }, function(value, name)
-  local block = scope.current()
-  if not block then
+  if not scope.current() then
     return toConst(value, name)
   end
-  local initial = values.operand(value, "a variable's value")
-  name = optionalName.check(name, "a variable's name")
-  local variable = scope.adopt(node.new(initial.type, variables.lowerLocal), block)
-  variable._isVariable, variable._place = true, { variable = variable }
-  scope.append("toVar", { lower = lowerVariable, defines = variable, initial = initial, name = name })
-  return variable
+  return variables.new(values.storable(value, "a variable's value"), optionalName.check(name, "a variable's name"))
 end)
 
 registry.alias("Var", "toVar")
@@ -74,14 +67,26 @@ end
 --- GLSL assigns to a scalar only as a whole, and not to its .x.
 ---@param place ms.Place
 local function componentsOf(place)
-  local own = types.byName[place.variable.type]
-  local isScalar = own.size == 1 or (place.index and not own.isMatrix)
+  local array = types.composites[place.variable.type]
+  local own = types.byName[array and array.element or place.variable.type]
+  local isScalar = own.size == 1 or (place.index and not (array or own.isMatrix))
   return not isScalar and place.components or nil
 end
 
 local function assign(target, value)
+  if node.is(target) and target._parts then
+    value = values.expect(value, target.type, "the value assigned")
+    for i, part in ipairs(target._parts) do
+      assign(part, composites.member(value, i))
+    end
+    return target
+  end
   local place = placeOf(target, "assign")
-  local home = variables.home(place.variable)
+  if place.variable._write then
+    place.variable._write(place, values.expect(value, target.type, "the value assigned"))
+    return target
+  end
+  local home = variables.home(place.variable, true)
   value = values.expect(value, target.type, "the value assigned")
   if place.index then
     scope.use(place.index)
@@ -101,8 +106,10 @@ registry.define("assign", {
 --- A swizzle is a snapshot like any expression, so a compound assignment reads its place anew.
 ---@param place ms.Place
 local function presentValue(place)
-  local value, own = values.operand(place.variable, "a variable")
-  if place.index then
+  local value, own = values.node(place.variable, "a variable"), types.byName[place.variable.type]
+  if place.index and not own then
+    value = variables.readElement(value, place.index)
+  elseif place.index then
     value = primitives.index(types.vector(own.base, own.isMatrix and own.size or 1), value, place.index)
   end
   return place.components and primitives.swizzle(value, place.components) or value

@@ -1,10 +1,12 @@
 -- Fn. Its body runs when it is called, and records its statements in order.
 
 local components = require("moonshade.base.components")
+local composites = require("moonshade.nodes.composites")
 local errors = require("moonshade.base.errors")
 local kinds = require("moonshade.base.kinds")
 local node = require("moonshade.nodes.node")
 local registry = require("moonshade.nodes.registry")
+local returns = require("moonshade.nodes.returns")
 local scope = require("moonshade.nodes.scope")
 local values = require("moonshade.nodes.values")
 local variables = require("moonshade.nodes.variables")
@@ -12,11 +14,22 @@ local C = require("moonshade.native").C
 
 local function lowerRegion(builder, call)
   C.ms_shader_region_begin(builder.shader)
-  local region = C.ms_shader_region_end(builder.shader, builder:lowerBlock(call.block, call.result))
-  if call.discards then
+  local result = builder:lowerBlock(call.block, call.result)
+  local isSingle = type(result) == "number"
+  local region = C.ms_shader_region_end(builder.shader, isSingle and result or 0)
+  if call.discards or (call.touchesMemory and builder.stage == "compute") then
     builder:addEffect(region)
   end
-  return region
+  if isSingle then
+    return region
+  end
+  local results = composites.map(function(value)
+    return C.ms_shader_result(builder.shader, region, value)
+  end, result)
+  if call.block.call.varyings then
+    call.block.call.varyings:publish(builder, results)
+  end
+  return results
 end
 
 local function within(map, key)
@@ -57,7 +70,7 @@ local function mergeIntoCaller(block)
     table.insert(caller.statements, statement)
   end
   for _, statement in ipairs(call.outerReads) do
-    if scope.home(statement.variable).depth < caller.call.depth then
+    if variables.depth(statement.variable) < caller.call.depth then
       table.insert(caller.call.outerReads, statement)
     end
   end
@@ -72,7 +85,7 @@ local function callNode(block, result)
     statement.wasMoved = true
     variables.recordRead(block.parent, statement.variable, statement.defines)
   end
-  local data = { block = block, result = result, discards = call.reach == 0 }
+  local data = { block = block, result = result, discards = call.reach == 0, touchesMemory = call.reach < 1 }
   local made = node.new(result and result.type or "void", lowerCall, nil, data)
   local home = #call.outerReads > 0 and block.parent or call.outerScope
   made._isContextual = call.isContextual
@@ -83,35 +96,48 @@ local function asArgument(value)
   return (type(value) == "number" or components.typeOf(value)) and values.node(value, "an argument") or value
 end
 
----@return ms.Node?
+---@return ms.Node[]
 local function runBody(body, ...)
   local arguments, count = { ... }, select("#", ...)
   for i = 1, count do
     arguments[i] = asArgument(arguments[i])
   end
-  local result, second = body(unpack(arguments, 1, count))
-  if second ~= nil then
-    errors.raise("an Fn returns one node (join several in a vector, or assign to variables that are passed in)")
-  elseif result == nil or (type(result) == "table" and rawget(result, "isBranch")) then
-    return nil
+  local results = returns.listOf("what an Fn returns", body(unpack(arguments, 1, count)))
+  local block = scope.require("Fn")
+  return block.call.returns and returns.join(block, results) or results
+end
+
+--- An outermost call also gives what it leaves in each varying, after its own results.
+---@param results ms.Node[]
+---@return ms.Node[]
+local function resultsOfCall(block, results)
+  local count, varyings = #results, block.call.varyings
+  if varyings then
+    scope.record(block, varyings.close, varyings, results)
+  elseif count < 2 then
+    return { callNode(block, results[1]) }
   end
-  return values.node(result, "what an Fn returns")
+  local all, own = callNode(block, scope.record(block, composites.tuple, results)), {}
+  for i = 1, count do
+    own[i] = composites.member(all, i)
+  end
+  return own
 end
 
 -- three.js's Fn takes a layout of types as well, which is not needed here.
 registry.define("Fn", {
-  doc = "Fn(body): a function that may use variables, If and Loop. The body runs at each call, and returns one node.",
+  doc = "Fn(body): a function that may use variables, If and Loop. The body runs at each call, and returns nodes.",
   example = "N.Fn(function(v) return v * v end)(N.uv())",
 }, function(body, _)
   kinds.callback.check(body, "Fn's argument")
   return errors.entryPoint(function(...)
     local block = scope.block(true)
-    local result = scope.record(block, runBody, body, ...)
+    local results = scope.record(block, runBody, body, ...)
     if block.parent and (block.call.reach < block.depth or variables.onlyReads(block)) then
       mergeIntoCaller(block)
     elseif #block.statements > 0 then
-      return callNode(block, result)
+      results = resultsOfCall(block, results)
     end
-    return result or node.new("void", lowerNothing)
+    return results[1] or node.new("void", lowerNothing), unpack(results, 2)
   end)
 end)

@@ -1,6 +1,7 @@
 -- Contexts: values that hold while one node is built, and the nodes that read them.
 
 local callbacks = require("moonshade.nodes.callbacks")
+local composites = require("moonshade.nodes.composites")
 local errors = require("moonshade.base.errors")
 local kinds = require("moonshade.base.kinds")
 local node = require("moonshade.nodes.node")
@@ -11,7 +12,6 @@ local tables = require("moonshade.base.tables")
 local types = require("moonshade.nodes.types")
 local uniforms = require("moonshade.nodes.uniforms")
 local values = require("moonshade.nodes.values")
-local C = require("moonshade.native").C
 
 local context = {}
 
@@ -55,7 +55,7 @@ local function lowerContext(builder, self)
   builder.contexts[self] = true
   local value = builder:lowerUnder(builder:derive(self, presentValues(self)), self._inputs[1])
   local name = self._data.nodeName
-  return type(name) == "string" and C.ms_shader_name(builder.shader, value, name) or value
+  return type(name) == "string" and composites.name(builder, value, name) or value
 end
 
 --- Adds the values that belong to a running Fn to `inputs`, so that the context cannot outlive them.

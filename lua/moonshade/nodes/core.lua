@@ -9,6 +9,7 @@ require("moonshade.nodes.select")
 require("moonshade.nodes.calls")
 require("moonshade.nodes.assignment")
 require("moonshade.nodes.statements")
+require("moonshade.nodes.loops")
 require("moonshade.nodes.context")
 require("moonshade.nodes.inputs")
 require("moonshade.nodes.textures")
@@ -16,6 +17,13 @@ require("moonshade.nodes.maths")
 
 local registry = require("moonshade.nodes.registry")
 
-registry.defer({ "moonshade.nodes.shaping", "moonshade.nodes.parts" })
+registry.defer({
+  "moonshade.nodes.shaping",
+  "moonshade.nodes.parts",
+  "moonshade.nodes.structs",
+  "moonshade.nodes.arrays",
+  "moonshade.nodes.switch",
+  "moonshade.nodes.varying_properties",
+})
 
 return registry.values

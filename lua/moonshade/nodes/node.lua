@@ -22,6 +22,7 @@ local node = {}
 ---@field _isColor? boolean made by N.color
 ---@field _isVariable? boolean
 ---@field _place? ms.Place
+---@field _parts? ms.Node[] of a composite that can be assigned to: its members, which can be too
 ---@field _members? ms.Members
 ---@field _origin? ms.Origin kept by nodes that can fail while building
 ---@field [string] any
@@ -49,6 +50,10 @@ node.metatable = {}
 --- Methods of every node that are not also functions of the module.
 ---@type table<string, function>
 node.methods = {}
+
+--- What all nodes of one type have, such as a struct's members. They come before any others.
+---@type table<string, ms.Members>
+node.membersOfType = {}
 
 --- What `node.xy` and `node.xy = value` do, from the modules that own swizzles and assignment.
 ---@type { get: (fun(node: ms.Node, key: string): ms.Node?), set: fun(node: ms.Node, value: any) }
@@ -99,13 +104,20 @@ local function guarded(key, method)
   return call
 end
 
+---@param access "get"|"set"
+---@return ms.Members
+local function membersWith(self, access, key)
+  local ofType = node.membersOfType[self.type]
+  return ofType and ofType[access][key] and ofType or self._members or NO_MEMBERS
+end
+
 --- A member that this kind of node has and others lack, or nil.
 ---@param self ms.Node
 ---@param key string
 ---@return any member
 ---@return boolean? found
 function node.member(self, key)
-  local members = self._members or NO_MEMBERS
+  local members = membersWith(self, "get", key)
   if members.get and members.get[key] then
     return members.get[key](self), true
   end
@@ -117,6 +129,10 @@ end
 local function refuseMember(self, key)
   local members = self._members or NO_MEMBERS
   local known = {}
+  if node.membersOfType[self.type] then
+    local names = spelling.keys(node.membersOfType[self.type].get)
+    errors.raise("a %s has no member '%s'%s", self.type, key, spelling.hint(key, names))
+  end
   for _, names in ipairs({ members.get or {}, members.methods or {}, node.methods }) do
     for name in pairs(names) do
       known[name] = true
@@ -155,7 +171,7 @@ function node.metatable.__newindex(self, key, value)
     rawset(self, key, value)
     return
   end
-  local setters = (self._members or NO_MEMBERS).set
+  local setters = membersWith(self, "set", key).set
   if setters and setters[key] then
     setters[key](self, value)
     return

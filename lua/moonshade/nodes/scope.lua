@@ -13,6 +13,8 @@ local scope = {}
 ---@field builder? ms.Builder the last one to lower it
 ---@field isLoop? boolean
 ---@field breaks? boolean whether that loop has a Break
+---@field mayReturn? boolean whether a Return of its call lies within it
+---@field leaves? boolean whether no way through it reaches its end
 ---@field mergedInto? ms.Block set once a call's statements have become its caller's
 
 --- One call of an Fn, and what it has done beyond its own block.
@@ -23,7 +25,10 @@ local scope = {}
 ---@field outerScope? ms.Block the innermost block outside it that its values depend on
 ---@field outerReads ms.Statement[]
 ---@field isContextual boolean
+---@field returns? ms.Statement[] its Returns so far
+---@field varyings? ms.VaryingUses of an outermost call
 ---@field nodes ms.Node[] all that belong to a block, in the order made; one list for a call and those inside it
+---@field firstNode? integer where its own start in that list
 
 local MAX_DEPTH = 128
 
@@ -119,6 +124,7 @@ function scope.block(isCall)
   elseif isCall then
     local nodes = call and call.nodes or {}
     call = { caller = call, depth = depth, reach = math.huge, outerReads = {}, isContextual = false, nodes = nodes }
+    call.firstNode = #nodes + 1
   end
   return { statements = {}, parent = current, call = call, depth = depth, isOpen = false }
 end

@@ -1,4 +1,4 @@
--- Branches, loops and Discard.
+-- Branches and Discard, and what loops share with them.
 
 local errors = require("moonshade.base.errors")
 local kinds = require("moonshade.base.kinds")
@@ -6,10 +6,11 @@ local node = require("moonshade.nodes.node")
 local primitives = require("moonshade.nodes.primitives")
 local registry = require("moonshade.nodes.registry")
 local scope = require("moonshade.nodes.scope")
-local turns = require("moonshade.resources.turns")
 local values = require("moonshade.nodes.values")
 local variables = require("moonshade.nodes.variables")
 local C = require("moonshade.native").C
+
+local statements = {}
 
 -- Each else nests one deeper, and drivers bear only so much, so a long chain of ElseIf is cut into runs.
 local BRANCHES_A_RUN = 24
@@ -50,6 +51,8 @@ local function turnsOf(builder, block)
   addTurns(builder, -own)
   return own
 end
+
+statements.recordBody, statements.addTurns, statements.turnsOf = recordBody, addTurns, turnsOf
 
 local function lowerIf(builder, statement)
   C.ms_shader_if(builder.shader, builder:lower(statement.condition))
@@ -92,6 +95,7 @@ end
 ---@field nodeCount integer how many nodes its call had made at the end of the last body
 ---@field last ms.Statement
 ---@field count integer of its conditions
+---@field leaves? boolean whether every body so far does
 local Branch = {}
 Branch.__index = Branch
 
@@ -117,9 +121,9 @@ end
 ---@param self ms.Branch
 ---@param otherwise ms.Block
 local function moveCondition(self, otherwise)
-  local statements, nodes = self.block.statements, self.block.call.nodes
-  for i = self.position + 1, #statements do
-    otherwise.statements[i - self.position], statements[i] = statements[i], nil
+  local recorded, nodes = self.block.statements, self.block.call.nodes
+  for i = self.position + 1, #recorded do
+    otherwise.statements[i - self.position], recorded[i] = recorded[i], nil
   end
   for i = self.nodeCount + 1, #nodes do
     if scope.home(nodes[i]) == self.block then
@@ -150,6 +154,7 @@ function Branch:ElseIf(condition, body)
   else
     self.last.whenFalse = otherwise
   end
+  self.leaves = self.leaves and statement.whenTrue.leaves
   self.last, self.count, self.nodeCount = statement, self.count + 1, #self.block.call.nodes
   return self
 end
@@ -159,6 +164,7 @@ end
 function Branch:Else(body)
   checkChain(self, "Else", function() end)
   self.last.whenFalse = recordBody(scope.block(), body, "Else's body")
+  self.block.leaves = self.block.leaves or (self.leaves and self.last.whenFalse.leaves)
   return self
 end
 
@@ -171,68 +177,9 @@ local If = registry.define("If", {
   local block = scope.require("If")
   local branch = { isBranch = true, block = block, count = 1 }
   branch.last = appendIf("If", values.condition(condition, "If's condition"), body)
-  branch.position, branch.nodeCount = #block.statements, #block.call.nodes
+  branch.position, branch.nodeCount, branch.leaves = #block.statements, #block.call.nodes, branch.last.whenTrue.leaves
   return setmetatable(branch, Branch)
 end)
-
-local function lowerLoop(builder, statement)
-  local from, below = builder:lower(statement.from), builder:lower(statement.below)
-  local outer = builder.locals[statement.counter]
-  builder.locals[statement.counter] = C.ms_shader_loop(builder.shader, from, below)
-  local inner = turnsOf(builder, statement.body)
-  C.ms_shader_end(builder.shader)
-  builder.locals[statement.counter] = outer
-  local count = not statement.body.breaks and statement.count
-  if turns.areTooMany(addTurns(builder, count and turns.ofLoop(count, inner) or inner)) and count then
-    turns.warn(statement._origin)
-  end
-end
-
-registry.define("Loop", {
-  doc = "Loop(count, body) or Loop(from, below, body): repeats body(i) with an int that counts up by one.",
-  example = "N.Fn(function() local sum = N.toVar(0); N.Loop(4, function(i) sum:addAssign(i) end); return sum end)()",
-}, function(from, below, body)
-  scope.require("Loop")
-  if body == nil then
-    from, below, body = 0, from, below
-  end
-  local statement = { lower = lowerLoop }
-  statement.from, statement.below = values.whole(from, "Loop's start"), values.whole(below, "Loop's count")
-  local first, bound = primitives.componentsOf(statement.from), primitives.componentsOf(statement.below)
-  statement.count, statement._origin = first and bound and bound[1] - first[1], errors.origin()
-  local block = scope.block()
-  block.isLoop, statement.counter = true, scope.adopt(node.new("int", variables.lowerLocal), block)
-  statement.body = recordBody(block, body, "Loop's body", statement.counter)
-  scope.append("Loop", statement)
-end)
-
----@param name string
----@return ms.Block
-local function enclosingLoop(name)
-  local block = scope.require(name)
-  while not block.isLoop do
-    block = block.parent or errors.raise("%s works only inside a Loop", name) --[[@as ms.Block]]
-  end
-  return block
-end
-
-local function defineJump(name, doc, emit)
-  local function lower(builder)
-    emit(builder.shader)
-  end
-  registry.define(name, {
-    doc = ("%s(): %s"):format(name, doc),
-    example = ("N.Fn(function() N.Loop(4, function() N.%s() end); return 1 end)()"):format(name),
-  }, function()
-    local loop = enclosingLoop(name)
-    loop.breaks = loop.breaks or name == "Break"
-    scope.affect(loop.depth)
-    scope.append(name, { lower = lower })
-  end)
-end
-
-defineJump("Break", "leaves the innermost Loop.", C.ms_shader_break)
-defineJump("Continue", "goes on to the innermost Loop's next turn.", C.ms_shader_continue)
 
 local function lowerDiscard(builder, statement)
   builder:requireFragment(statement, "Discard")
@@ -248,6 +195,7 @@ registry.define("Discard", {
   local function discard()
     scope.append("Discard", statement)
     scope.affect(0)
+    scope.require("Discard").leaves = true
   end
   -- A nil that is passed is a slip, and must not drop every pixel.
   if select("#", ...) == 0 then
@@ -256,3 +204,5 @@ registry.define("Discard", {
     If(values.condition(..., "Discard's condition"), discard)
   end
 end)
+
+return statements

@@ -14,7 +14,7 @@ local types = {}
 ---@field isMatrix boolean
 ---@field id integer the shader compiler's name for it
 
---- Textures, arrays and the results of functions that return nothing have no entry.
+--- Composites, textures, lists of uniforms and the results of functions that return nothing have no entry.
 ---@type table<string, ms.Type>
 types.byName = {}
 
@@ -44,11 +44,23 @@ function types.vector(base, size)
   return vectorNames[base][size]
 end
 
+--- A struct, an array, or a call's several results. The shader compiler knows only arrays of plain values: one with
+--- `members` lowers to a list of theirs, and an array of structs has an array for each member.
+---@class ms.Composite
+---@field name string
+---@field members? { name: string, type: string }[]
+---@field element? string of an array
+---@field length? integer
+---@field id? integer
+
+---@type table<string, ms.Composite>
+types.composites = {}
+
 --- The shader compiler's name for any node type.
 ---@param name string
 ---@return integer
 function types.id(name)
-  local known = types.byName[name]
+  local known = types.byName[name] or types.composites[name]
   return known and known.id or name == "void" and C.MS_TYPE_VOID or C.MS_TYPE_OPAQUE
 end
 

@@ -74,10 +74,21 @@ function values.operand(value, label)
   if operand.type == "void" then
     errors.raise("%s has no value: it is a context with no node, or a call of an Fn that returns nothing", label)
   elseif not known then
-    local hint = operand.type:find("%[") and "take one value with :element(i)" or "sample it with N.texture"
+    local composite = types.composites[operand.type]
+    local hint = (composite and composite.length or operand.type:find("%[")) and "take one value with :element(i)"
+      or composite and "take one of its members"
+      or "sample it with N.texture"
     errors.raise("%s cannot be a %s (%s)", label, operand.type, hint)
   end
   return operand, known
+end
+
+--- A node that a variable could hold: an operand, a struct or an array.
+---@param value any
+---@param label string
+---@return ms.Node
+function values.storable(value, label)
+  return node.is(value) and types.composites[value.type] and values.node(value, label) or (values.operand(value, label))
 end
 
 ---@param operand ms.Node
@@ -216,6 +227,12 @@ end
 ---@param label string
 ---@return ms.Node
 function values.expect(value, target, label)
+  if types.composites[target] then
+    if not (node.is(value) and value.type == target) then
+      errors.raise("%s must be %s, got %s", label, target, node.is(value) and value.type or errors.describe(value))
+    end
+    return values.node(value, label)
+  end
   local operand, from = values.operand(value, label)
   local to = types.byName[target]
   if from == to then

@@ -85,7 +85,7 @@ describe("a mistake in a graph", function()
     }) do
       fails(inFn("\n" .. statement .. "\n"), 2, words)
     end
-    fails(inFn("return v, v"), 1, "returns one node")
+    fails(inFn("return v, nil, v"), 1, "value 2 of what an Fn returns must be a node")
     fails("local f; f = N.Fn(function()\nreturn f() end)\nf()", 2, "cannot call itself")
     fails(inFn("\nms.renderer:render(N.vec4(1))"), 2, "inside an Fn")
   end)
