@@ -2,6 +2,7 @@
 // followed too, so that they enter it with their true velocity.
 #include "render/past.h"
 
+#include "program/cache.h"
 #include "render/delay.h"
 #include "render/past_detail.h"
 #include "scene/detail.h"
@@ -18,7 +19,8 @@ typedef struct past_object {
 // A binding's values.
 typedef struct past_values {
   delay rows;
-  uint32_t source, variant; // their address, and the id of what lays them out
+  uint64_t program; // the key of what lays them out
+  uint32_t source;  // their address
   uint32_t sweep;
 } past_values;
 
@@ -92,14 +94,15 @@ static past_values *find_values(const list_past *self, uint32_t source) {
 
 static bool feed_values(list_past *self, const binding *bound, bool begins_frame) {
   const ms_variant *variant = bound->variant;
+  uint64_t program = variant->program->info.key;
   past_values *past = find_values(self, bound->address);
   if (!past) {
-    ARRAY_PUSH(self->values, (past_values){.source = bound->address, .variant = variant->id});
+    ARRAY_PUSH(self->values, (past_values){.source = bound->address, .program = program});
     map_set_number(&self->value_indices, bound->address, self->values.count);
     past = &self->values.items[self->values.count - 1];
-  } else if (past->variant != variant->id) {
+  } else if (past->program != program) {
     delay_free(&past->rows);
-    past->variant = variant->id;
+    past->program = program;
   }
   past->sweep = self->sweep;
   if (!delay_reserve(&past->rows, &material_values, variant->row_count)) {

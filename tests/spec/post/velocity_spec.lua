@@ -178,6 +178,33 @@ describe("velocity", function()
     near({ 0, 0 }, seen.draw().at(0.5), 0)
   end)
 
+  it("follows instances' own weights and attributes, as their number grows", function()
+    local material = ms.BasicMaterial { positionNode = N.positionLocal + N.vec3(0, N.attribute("lift", "float"), 0) }
+    local mesh = ms.InstancedMesh { geometry = morphable(), material = material, count = 2 }
+    mesh:setTransformAt(1, { position = { -1.5, 0, 0 } })
+    mesh:setMorphAt(2, { 0.25 })
+    mesh:setAttribute("lift", { 0, 0 })
+    local seen = watch(ms.Scene { mesh })
+    mesh.count = 40
+    local lifts = { 0.125, 0 }
+    for i = 3, 40 do
+      lifts[i] = 0
+      mesh:setTransformAt(i, { position = { 1.75, 0, 0 } })
+    end
+    mesh:setMorphAt(2, { 0.5 })
+    mesh:setAttribute("lift", lifts)
+    near({ 0, 0.25 }, seen.draw().at(-1.5), 1e-4)
+    near({ 0.125, 0 }, seen.at(0.5), 1e-4)
+    near({ 0, 0 }, seen.at(1.75), 0)
+  end)
+
+  it("follows a material's own values", function()
+    local material = ms.LambertMaterial { displacementMap = stage.solid(255, 255, 255), displacementScale = 0 }
+    local seen = watch(ms.Scene { quad(material, { rotation = { 0, math.pi / 6, 0 } }) })
+    material.displacementScale = 1
+    near({ 0.25, 0 }, seen.draw().at(0.5), 1e-3)
+  end)
+
   it("follows a positionNode's time, uniforms and functions", function()
     local lift = N.uniform(0)
     local shifted = N.Fn(function(position)
@@ -221,6 +248,23 @@ describe("velocity", function()
     near({ 0, 0 }, seen.at(0), 0)
     mesh.scale.x, seen.camera.position.y = 2, 0.125
     near({ (1 + 1 / 32) / 4, -0.25 }, seen.draw().at(1), 1e-3)
+  end)
+
+  it("gives an author's GLSL its instance's, even where that is flattened", function()
+    local material = ms.ShaderMaterial {
+      vertexShader = [[void main() {
+        gl_Position = projectionMatrix * modelViewMatrix * instanceMatrix * vec4(position, 1.0); }]],
+      fragmentShader = "void main() { gl_FragColor = vec4(1.0); }",
+    }
+    local mesh = ms.InstancedMesh { geometry = ms.PlaneGeometry {}, material = material, count = 2 }
+    local seen = watch(ms.Scene { mesh })
+    mesh:setTransformAt(1, { position = { -1, 0, 0 } })
+    mesh:setTransformAt(2, { position = { 0.5, 0, 0 }, scale = { 1, 1, 0 } })
+    near({ -0.5, 0.25 }, { seen.draw().at(-1)[1], seen.at(0.5)[1] }, 1e-3)
+  end)
+
+  it("is zero on a background of one colour", function()
+    near({ 0, 0 }, watch(ms.Scene { background = "white" }).draw().at(0), 0)
   end)
 
   it("gives a surrounding background the camera's turn, and a flat picture none", function()
@@ -277,6 +321,22 @@ describe("velocity", function()
     renderer:render(seen.picture, other)
     near({ 0, 0 }, other:read(), 0)
     near({ 0.25, -0.25 }, { seen.draw().at(-1)[1], seen.at(1)[1] }, 1e-4)
+  end)
+
+  it("is zero for both eyes of a still scene, and equal for a mover", function()
+    local mesh, camera = quad({}, { scale = 100 }), ms.PerspectiveCamera { position = { 0, 0, 2 } }
+    local target = ms.RenderTarget { width = 2, height = 1, format = "rgba32f" }
+    local picture = N.stereoPass(ms.Scene { mesh }, camera, { eyeSeparation = 1 }):getTextureNode("velocity")
+    local function eyes()
+      renderer:render(picture, target)
+      local pixels = target:read()
+      return { pixels[1], pixels[5] }
+    end
+    eyes()
+    near({ 0, 0 }, eyes(), 0)
+    mesh.position.x = 0.5
+    local step = 0.5 / 2 / math.tan(math.rad(camera.fov / 2))
+    near({ step, step }, eyes(), 1e-3)
   end)
 
   it("can colour a material, with no pass", function()
