@@ -42,21 +42,17 @@ typedef struct list_past {
   map value_indices; // from a source, likewise
 } list_past;
 
-static past_object *find_object(const list_past *self, const ms_object *object) {
-  uintptr_t number = map_get_number(&self->object_indices, object->id);
-  return number ? &self->objects.items[number - 1] : NULL;
-}
-
 static bool feed_object(list_past *self, ms_object *object, bool begins_frame) {
   if (object->part_count == 0) {
     return true;
   }
-  past_object *past = find_object(self, object);
-  if (!past) {
+  uintptr_t number = map_get_number(&self->object_indices, object->id);
+  if (!number) {
     ARRAY_PUSH(self->objects, (past_object){.id = object->id, .birth = ~object->birth});
-    map_set_number(&self->object_indices, object->id, self->objects.count);
-    past = &self->objects.items[self->objects.count - 1];
+    number = self->objects.count;
+    map_set_number(&self->object_indices, object->id, number);
   }
+  past_object *past = &self->objects.items[number - 1];
   skin_update(object);
   const double *world = object_space(object);
   if (past->birth != object->birth) {
@@ -95,12 +91,14 @@ static past_values *find_values(const list_past *self, uint32_t source) {
 static bool feed_values(list_past *self, const binding *bound, bool begins_frame) {
   const ms_variant *variant = bound->variant;
   uint64_t program = variant->program->info.key;
-  past_values *past = find_values(self, bound->address);
-  if (!past) {
+  uintptr_t number = map_get_number(&self->value_indices, bound->address);
+  if (!number) {
     ARRAY_PUSH(self->values, (past_values){.source = bound->address, .program = program});
-    map_set_number(&self->value_indices, bound->address, self->values.count);
-    past = &self->values.items[self->values.count - 1];
-  } else if (past->program != program) {
+    number = self->values.count;
+    map_set_number(&self->value_indices, bound->address, number);
+  }
+  past_values *past = &self->values.items[number - 1];
+  if (past->program != program) {
     delay_free(&past->rows);
     past->program = program;
   }
@@ -138,7 +136,7 @@ static bool feed_sources(const ms_draw_list *list, const ms_view *view) {
 static void write_item(const ms_draw_list *list, const ms_view *view, uint32_t index) {
   const list_past *self = list->past;
   const draw_item *item = &list->items.items[index];
-  const past_object *past = find_object(self, item->object);
+  const past_object *past = &self->objects.items[map_get_number(&self->object_indices, item->object->id) - 1];
   const past_values *values = past->is_new ? NULL : find_values(self, item->values);
   uint32_t row = self->items->address + index * PAST_ITEM_ROWS;
   uint32_t data = past->detail ? past_detail_address(past->detail, item->object, item->data) : item->data;
