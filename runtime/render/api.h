@@ -27,6 +27,7 @@ typedef struct ms_view {
   bool keeps_past_values;         // and what its material's values were
   bool begins_frame;              // what the list last drew becomes its past
   const ms_texture *left_out;     // what samples this is not drawn; may be NULL
+  uint32_t first_item, end_item;  // only these are drawn, counted in drawing order; an end of 0 is the list's
 
   ms_camera_uniforms *uniforms; // the view block; its start is filled here, and the rest by Lua
   uint32_t uniforms_size;
@@ -84,6 +85,10 @@ typedef enum ms_phase {
   MS_PHASE_TRANSPARENT = 4,
   MS_PHASE_ALL = 7,
 } ms_phase;
+
+// A layer begins with each transparent item that samples the texture, unless the one before is opaque or has its
+// material. Writes where the last layers begin, from the last back, and returns their number.
+uint32_t ms_draw_list_find_layers(ms_draw_list *list, const ms_texture *texture, uint32_t *starts, uint32_t most);
 
 // Into the open render pass, after a preparation that had no misses, with no pass bound and no object changed since.
 bool ms_draw_list_submit(ms_draw_list *list, const ms_view *view, ms_phase phases);

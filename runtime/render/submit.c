@@ -89,16 +89,41 @@ static bool draw_run(const ms_draw_list *list, const ms_view *view, const gpu_co
   return true;
 }
 
+// The commands of the view's range of items. They last until the next call.
+static const gpu_command *commands_in_range(const ms_draw_list *list, const ms_view *view, size_t *count) {
+  static ARRAY(gpu_command) cut;
+  if (view->first_item == 0 && view->end_item == 0) {
+    *count = list->commands.count;
+    return list->commands.items;
+  }
+  cut.count = 0;
+  for (size_t i = 0; i < list->commands.count; i++) {
+    gpu_command command = list->commands.items[i];
+    bool is_repeated = group_of(list, &command)->kind.flags & DRAW_REPEATED;
+    uint32_t first = command.first_record > view->first_item ? command.first_record : view->first_item;
+    uint32_t end = command.first_record + (is_repeated ? 1 : command.instance_count);
+    end = view->end_item > 0 && view->end_item < end ? view->end_item : end;
+    if (first < end) {
+      command.first_record = first;
+      command.instance_count = is_repeated ? command.instance_count : end - first;
+      ARRAY_PUSH(cut, command);
+    }
+  }
+  *count = cut.count;
+  return cut.items;
+}
+
 static bool draw_items(ms_draw_list *list, const ms_view *view, ms_phase phases) {
   if (!records_send(list, view) || !gpu_draw_set_view(view->uniforms, view->uniforms_size)) {
     return false;
   }
   frame_counts.material_bytes += (double)gpu_table_upload(&material_values);
   gpu_table_upload(&object_table);
-  const gpu_command *commands = list->commands.items;
-  for (size_t start = 0, end = 0; start < list->commands.count; start = end) {
+  size_t count = 0;
+  const gpu_command *commands = commands_in_range(list, view, &count);
+  for (size_t start = 0, end = 0; start < count; start = end) {
     const draw_group *group = group_of(list, &commands[start]);
-    while (end < list->commands.count && share_a_call(&group->kind, &group_of(list, &commands[end])->kind)) {
+    while (end < count && share_a_call(&group->kind, &group_of(list, &commands[end])->kind)) {
       end++;
     }
     if (phases & phase_of(group) && !draw_run(list, view, &commands[start], end - start)) {

@@ -1,4 +1,4 @@
--- What lies behind the surface that is being drawn: the colour and the depth of the opaque objects.
+-- What lies behind the surface that is being drawn: the colour so far, and the depth of the opaque objects.
 
 local N = require("moonshade.nodes.core")
 local builtin = require("moonshade.nodes.builtin")
@@ -9,7 +9,7 @@ local textures = require("moonshade.nodes.textures")
 local values = require("moonshade.nodes.values")
 local view = require("moonshade.nodes.view_block").nodes
 
-local backdrop = { colorSlot = textures.newSlot(), depthSlot = textures.newSlot() }
+local backdrop = { colorSlot = textures.newSlot(), levelsSlot = textures.newSlot(), depthSlot = textures.newSlot() }
 
 --- An image that has its material drawn after the opaque objects.
 ---@param slot ms.Source
@@ -26,7 +26,7 @@ local function imageOf(slot, part, fields)
 end
 
 --- The colour with mip levels, sampled with (0, 0) at the bottom-left.
-backdrop.withLevels = textures.sample({ image = imageOf(backdrop.colorSlot, "levels", {}), uv = N.uv() })
+backdrop.withLevels = textures.sample({ image = imageOf(backdrop.levelsSlot, "levels", {}), uv = N.uv() })
 
 --- Has the copy of the colour taken again, once the far walls of double-sided materials are in the picture.
 ---@type ms.Need
@@ -64,8 +64,8 @@ local function between(viewZ)
 end
 
 registry.define("viewportSharedTexture", {
-  doc = "viewportSharedTexture([uv]): the colour of the opaque objects behind this surface, from the top-left. The "
-    .. "material is then drawn after them.",
+  doc = "viewportSharedTexture([uv]): the colour behind this surface, from the top-left. The material is then drawn "
+    .. "after the opaque objects.",
   example = "N.viewportSharedTexture(N.screenUV + 0.01)",
 }, function(uv)
   return uv ~= nil and color:sample(uv) or color

@@ -117,9 +117,16 @@ end
 --- Prepares it again, if anything has changed since this frame did.
 ---@param frame ms.Frame
 function DrawList:refresh(frame)
-  if self.isStale or self.revision ~= frame.revision then
+  if self.isStale or not self:isCurrent(frame) then
     self:prepare(frame)
   end
+end
+
+--- Whether what it found may still be looked at. Building anything moves the bindings that it points to.
+---@param frame ms.Frame
+---@return boolean
+function DrawList:isCurrent(frame)
+  return self.revision == frame.revision
 end
 
 --- The build of one of the programs that have needs, from 0 up to the findings' variant_count.
@@ -191,6 +198,8 @@ end
 ---@field clearsDepth? boolean
 ---@field isUnfinished? boolean more will be drawn before the framebuffer is read
 ---@field phases? integer a sum of MS_PHASE_ flags; by default, all
+---@field firstItem? integer in drawing order, from 0
+---@field endItem? integer the first that is not drawn
 
 local pass = ffi.new("ms_render_pass")
 local passViewport, passColor = pass.viewport, pass.clear_color
@@ -221,6 +230,7 @@ function DrawList:submit(frame, framebuffer, settings)
   end
   pass.target, pass.resolves = framebuffer.handle, not settings.isUnfinished
   pass.clears_color, pass.clears_depth = color ~= nil, settings.clearsDepth or false
+  self.description.first_item, self.description.end_item = settings.firstItem or 0, settings.endItem or 0
   self.description.left_out = self.leftOut and self.leftOut._handle
   C.ms_render_pass_begin(pass)
   if not C.ms_draw_list_submit(self.handle, self.description, settings.phases or C.MS_PHASE_ALL) then

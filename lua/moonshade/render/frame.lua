@@ -100,7 +100,7 @@ end
 ---@param reader ms.Job
 function Frame:provideLiveTextures(list, reader)
   for texture in pairs(Texture.live) do
-    if C.ms_draw_list_samples(list.handle, texture._handle) then
+    if list:isCurrent(self) and C.ms_draw_list_samples(list.handle, texture._handle) then
       self:provide(texture._need, reader)
     end
   end

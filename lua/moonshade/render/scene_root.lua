@@ -1,11 +1,10 @@
 -- A render of a scene. Into the frame, it goes through a float picture in linear light and a closing job, unless it can
 -- do without.
 
-local Job = require("moonshade.graph.job")
+local DepthCopy = require("moonshade.render.jobs.depth_copy")
 local N = require("moonshade.nodes.core")
 local ScreenJob = require("moonshade.render.jobs.screen")
 local ViewSet = require("moonshade.render.view_set")
-local ffi = require("ffi")
 local identity = require("moonshade.base.identity")
 local layouts = require("moonshade.render.layouts")
 local modes = require("moonshade.render.modes")
@@ -14,7 +13,6 @@ local primitives = require("moonshade.nodes.primitives")
 local screenInputs = require("moonshade.nodes.screen_inputs")
 local textures = require("moonshade.nodes.textures")
 local view = require("moonshade.nodes.view_block").nodes
-local C = require("moonshade.native").C
 
 --- The fields down to `clear` are for the render in hand.
 ---@class ms.SceneRoot: ms.Root
@@ -99,24 +97,18 @@ end)
 
 local function restoreColor(self, frame, light)
   local settings = frame.settings
-  self.restoring = self.restoring or ScreenJob.newInternal(SHOWN, "the frame so far", "copy")
+  if not self.restoring then
+    self.restoring = ScreenJob.newInternal(SHOWN, "the frame so far", "copy")
+    self.restoring.list.root.material.toneMapped = false
+  end
   local job, features = self.restoring, modes.begin()
   features.encodesSRGB, features.keepsAlpha, features.tiled =
     settings:encodesSRGB(), settings:keepsAlpha(), frame.isTiled
   features.outputs = self.views.outputs
-  job.list.mode, job.list.root.material.toneMapped = modes.select(), false
+  job.list.mode = modes.select()
   frame.graph:write(job, light)
   job:read(self.display.picture, lightSlot, 1, false)
   job:discover(frame)
-end
-
-local DepthRestore = Job.kindOf("copy")
-DepthRestore.isPerTile = true
-local area = ffi.new("int32_t[4]")
-
-function DepthRestore:run()
-  area[2], area[3] = self.target.width, self.target.height
-  C.ms_target_copy_depth(self.inputs[1].resource:ready().handle, self.target:ready().handle, area)
 end
 
 --- Has `light` start as what the frame shows. Returns what is left for the views to clear.
@@ -138,7 +130,7 @@ local function restore(self, frame, light)
     restoreColor(self, frame, light)
   end
   if holder and holder ~= light and not self.clear then
-    self.depthRestore = self.depthRestore or Job.new(DepthRestore, { name = "the depth so far" })
+    self.depthRestore = self.depthRestore or DepthCopy.new({ name = "the depth so far", isPerTile = true })
     frame.graph:write(self.depthRestore, light)
     self.depthRestore:read(holder, nil, "depth", false)
   end

@@ -1,11 +1,12 @@
--- What lies behind a view's late surfaces: copies of its colour and its depth, taken once the opaque objects are drawn.
+-- What lies behind a view's late surfaces: a copy of the opaque objects' depth, and of the colour before each layer.
 
+local DepthCopy = require("moonshade.render.jobs.depth_copy")
 local Framebuffer = require("moonshade.resources.framebuffer")
-local Job = require("moonshade.graph.job")
 local N = require("moonshade.nodes.core")
 local Resource = require("moonshade.graph.resource")
 local SceneJob = require("moonshade.render.jobs.scene")
 local ScreenJob = require("moonshade.render.jobs.screen")
+local Texture = require("moonshade.resources.texture")
 local View = require("moonshade.render.view")
 local backdrop = require("moonshade.nodes.backdrop")
 local errors = require("moonshade.base.errors")
@@ -17,13 +18,10 @@ local textures = require("moonshade.nodes.textures")
 local C = require("moonshade.native").C
 
 ---@class ms.Behind
----@field color ms.Resource
 ---@field depth ms.Resource
 ---@field wanted table<string, boolean> by the needs' `part`
----@field private copies ms.ScreenJob[] of the colour: after the opaque objects, and after the far walls
+---@field layers ms.Layer[]
 ---@field private depthCopy ms.Job
----@field private farWalls ms.SceneJob
----@field private late ms.SceneJob
 ---@field private whole? { view: ms.View, target: ms.Resource }
 local Behind = {}
 Behind.__index = Behind
@@ -38,42 +36,64 @@ local source = textures.newSlot()
 local LARGEST_HALF = 65000
 local COPIED = N.min(textures.ofSlot(source):sample(N.uv()):level(0), LARGEST_HALF)
 
-local DepthCopy = Job.kindOf("copy")
-local area = ffi.new("int32_t[4]")
+--- A part of what is drawn after the opaque objects, and the copy of the colour that it reads.
+---@class ms.Layer
+---@field job ms.SceneJob
+---@field copy ms.ScreenJob
+---@field color ms.Resource
 
-function DepthCopy:run()
-  area[2], area[3] = self.target.width, self.target.height
-  C.ms_target_copy_depth(self.inputs[1].resource:ready().handle, self.target:ready().handle, area)
+local function new()
+  local depth, depthCopy = Resource.new("depth behind", "transient", DEPTH), DepthCopy.new({ name = "depth behind" })
+  return setmetatable({ depth = depth, depthCopy = depthCopy, wanted = {}, layers = {} }, Behind)
 end
 
-local function new(view)
-  return setmetatable({
-    color = Resource.new("behind", "transient"),
-    depth = Resource.new("depth behind", "transient", DEPTH),
-    wanted = {},
-    copies = { ScreenJob.newInternal(COPIED, "behind", "copy"), ScreenJob.newInternal(COPIED, "behind", "copy") },
-    depthCopy = Job.new(DepthCopy, { name = "depth behind" }),
-    farWalls = SceneJob.new(view, view.objects),
-    late = SceneJob.new(view, view.objects),
-  }, Behind)
-end
-
-local function copyColor(self, frame, job, target)
-  frame.graph:write(job, self.color:setSize(target.width, target.height))
-  job:read(target, source, 1, target.writer)
-  job:discover(frame)
-end
-
---- Adds a job that draws later phases, which reads the copies as they are now.
+--- Has the job read the copies that `from` has taken for this layer.
+---@param job ms.Job
 ---@param from? ms.Behind
-local function goOn(frame, view, job, target, from, phases)
-  job.name, job.origin, job.phases =
-    view.name .. (phases == C.MS_PHASE_FAR_WALLS and ", far walls" or ", late"), view.origin, phases
+---@param index? integer
+local function readCopies(job, from, index)
+  local layer = from and from.layers[index]
+  local color, depth = layer and layer.color.writer and layer.color, from and from.depth.writer and from.depth
+  job:read(color or NOTHING, backdrop.colorSlot)
+  job:read(color or NOTHING, backdrop.levelsSlot)
+  job:read(depth or NOTHING, backdrop.depthSlot, depth and "depth" or 1)
+end
+
+--- Adds a layer's jobs, and returns the one that draws it.
+---@param self ms.Behind
+---@param from? ms.Behind whose copies it reads
+---@return ms.SceneJob
+local function addLayer(self, frame, view, target, from, index)
+  local layer, wanted = self.layers[index], self.wanted
+  if not layer then
+    layer = { job = SceneJob.new(view, view.objects), color = Resource.new("behind", "transient") }
+    self.layers[index], layer.copy = layer, ScreenJob.newInternal(COPIED, "behind", "copy")
+  end
+  if from == self and (wanted.color or wanted.levels) then
+    layer.color:setSize(target.width, target.height).layout = wanted.levels and WITH_LEVELS or SHARP
+    frame.graph:write(layer.copy, layer.color)
+    layer.copy:read(target, source, 1, target.writer)
+    layer.copy:discover(frame)
+  end
+  local job = layer.job
+  job.origin, job.firstItem, job.endItem = view.origin, nil, nil
   frame.graph:write(job, target)
   job:readLike(view.job)
-  local color, depth = from and from.color.writer and from.color, from and from.depth.writer and from.depth
-  job:read(color or NOTHING, backdrop.colorSlot, 1, color and color.writer)
-  job:read(depth or NOTHING, backdrop.depthSlot, depth and "depth" or 1, depth and depth.writer)
+  readCopies(job, from, index)
+  return job
+end
+
+-- Each costs a copy of the picture. The nearest surfaces get them, and the rest share the first.
+local MOST_LAYERS = 16
+local MARKER = Texture.bare({ _isDrawn = true })
+local starts = ffi.new("uint32_t[?]", MOST_LAYERS)
+
+--- Fills `starts` for the layers after the first, from the last back, and returns how many those are.
+local function findLayers(list)
+  textures.fill(backdrop.colorSlot, MARKER)
+  local count = C.ms_draw_list_find_layers(list.handle, MARKER._handle, starts, MOST_LAYERS - 1)
+  textures.fill(backdrop.colorSlot, nil)
+  return count
 end
 
 --- A pixel may look outside its tile, so tiles read the copies of a view of the whole frame. Nothing reads what that
@@ -82,6 +102,9 @@ end
 local function ofWholeFrame(self, frame, view)
   self.whole = self.whole or { view = View.new("whole frame"), target = Resource.new("whole frame", "transient") }
   local whole, target, width, height = self.whole.view, self.whole.target, frameSize(frame)
+  if not (view.job.clearColor or view.background) then
+    errors.warn("in tiles, what lies behind a surface leaves out what earlier renders drew into the frame")
+  end
   whole:inherit(view)
   whole.viewpoint:copy(view.viewpoint)
   whole.viewpoint:scaleViewport(width / view.objects.width, height / view.objects.height)
@@ -96,33 +119,36 @@ end
 ---@param view ms.View
 ---@param target ms.Resource
 function Behind:declare(frame, view, target)
-  local wanted, rest = self.wanted, C.MS_PHASE_FAR_WALLS + C.MS_PHASE_TRANSPARENT
+  local wanted, from, index =
+    self.wanted,
+    self, --[[@as ms.Behind?]]
+    1
+  local phases = C.MS_PHASE_FAR_WALLS + C.MS_PHASE_TRANSPARENT
   view.job.phases = C.MS_PHASE_OPAQUE
   if view.isTiled then
-    goOn(frame, view, self.late, target, ofWholeFrame(self, frame, view), rest)
-    return
-  end
-  self.color.layout = wanted.levels and WITH_LEVELS or SHARP
-  if wanted.color or wanted.levels then
-    copyColor(self, frame, self.copies[1], target)
-  end
-  if wanted.depth then
+    from = ofWholeFrame(self, frame, view)
+  elseif wanted.depth then
     frame.graph:write(self.depthCopy, self.depth:setSize(target.width, target.height))
     self.depthCopy:read(target, nil, "depth", target.writer)
   end
   if wanted.farWalls then
-    goOn(frame, view, self.farWalls, target, self, C.MS_PHASE_FAR_WALLS)
-    copyColor(self, frame, self.copies[2], target)
+    local job = addLayer(self, frame, view, target, from, index)
+    job.name, job.phases = view.name .. ", far walls", C.MS_PHASE_FAR_WALLS
+    index, phases = 2, C.MS_PHASE_TRANSPARENT
   end
-  goOn(frame, view, self.late, target, self, wanted.farWalls and C.MS_PHASE_TRANSPARENT or rest)
+  local count = wanted.color and view.objects:isCurrent(frame) and findLayers(view.objects) or 0
+  for i = count, 0, -1 do
+    local job = addLayer(self, frame, view, target, from, index + count - i)
+    job.name, job.phases = view.name .. ", late", phases
+    job.firstItem, job.endItem = i < count and starts[i] or nil, i > 0 and starts[i - 1] or nil
+  end
 end
 
 ---@param need ms.Need
 ---@param reader ms.Job
 function Behind.provide(need, _, reader)
   if reader.kind == "shadows" then
-    reader:read(NOTHING, backdrop.colorSlot)
-    reader:read(NOTHING, backdrop.depthSlot)
+    readCopies(reader)
     return
   elseif reader.kind ~= "scene" then
     errors.raise(
@@ -131,7 +157,7 @@ function Behind.provide(need, _, reader)
     )
   end
   local view = reader.view
-  view.behind = view.behind or new(view)
+  view.behind = view.behind or new()
   local wanted = view.behind.wanted
   if not view.seesBehind then
     view.seesBehind, wanted.color, wanted.levels, wanted.depth, wanted.farWalls = true, false, false, false, false
