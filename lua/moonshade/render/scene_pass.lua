@@ -25,50 +25,49 @@ local textures = require("moonshade.nodes.textures")
 ---@field eyes? ms.Eyes
 ---@field measure ms.Measure
 ---@field lens ms.Lens
----@field needs table<string|table, ms.PassNeed>
+---@field needs table<string, ms.PassNeed>
 ---@field drawings table<table, ms.PassDrawing> by destination
 local ScenePass = {}
 ScenePass.__index = ScenePass
 
-local PREVIOUS = {}
-
---- A node that samples one of its outputs, or with PREVIOUS its last picture.
----@param key string|table
+--- A node that samples one of its outputs, its "depth" or its "world position".
+---@param name string
 ---@param finish? fun(texel: ms.Node): ms.Node
 ---@param type? string
+---@param isPrevious? boolean as it was in the last frame
 ---@return ms.Node
-function ScenePass:texture(key, finish, type)
-  local isPrevious = key == PREVIOUS
+function ScenePass:texture(name, finish, type, isPrevious)
+  local key = (isPrevious and "previous " or "present ") .. name
   local need = self.needs[key]
-    or { kind = "pass", pass = self, output = isPrevious and "output" or key, isPrevious = isPrevious }
-  self.needs[key], need.slot = need, need.slot or textures.newSlot()
+    or { kind = "pass", pass = self, output = name, isPrevious = isPrevious, slot = textures.newSlot() }
+  self.needs[key] = need
   local function find(builder)
     return builder:need(need).slot
   end
   local image = { find = find, finish = finish, measure = self.measure, pass = self }
-  image.isUnfiltered = key == "depth" or key == "position"
+  image.isUnfiltered = name == "depth" or name == "world position"
   return stageTexture.node(image, type)
 end
 
 local MEMBERS = stageTexture.members()
 local methods = MEMBERS.methods --[[@as table]]
 
-function methods.getTextureNode(self, name)
-  local pass = self._pass
-  name = kinds.string.check(name or "output", "getTextureNode's argument")
+local function checkName(pass, name, label)
+  name = kinds.string.check(name or "output", label)
   local known = tables.merged(outputs.BUILT_IN, pass.mrt and pass.mrt._outputs)
   known.depth = true
   if not known[name] then
     errors.raise("the pass has no output '%s'%s; setMRT adds others", name, spelling.hint(name, spelling.keys(known)))
   end
-  return pass:texture(name)
+  return name
 end
 
-local KEPT = kinds.enum({ "output" })
+function methods.getTextureNode(self, name)
+  return self._pass:texture(checkName(self._pass, name, "getTextureNode's argument"))
+end
 
 function methods.getPreviousTextureNode(self, name)
-  KEPT.check(name or "output", "getPreviousTextureNode's argument")
-  return self._pass:texture(PREVIOUS)
+  return self._pass:texture(checkName(self._pass, name, "getPreviousTextureNode's argument"), nil, nil, true)
 end
 
 function methods.setMRT(self, mrt)
@@ -89,7 +88,7 @@ function methods.getNormalNode(self)
 end
 
 function methods.getWorldPositionNode(self)
-  return self._pass:texture("position", xyz, "vec3")
+  return self._pass:texture("world position", xyz, "vec3")
 end
 
 function methods.getDepthNode(self)

@@ -29,6 +29,9 @@ local textures = require("moonshade.nodes.textures")
 local Drawing = {}
 Drawing.__index = Drawing
 
+-- It is read like an output, but is worked out from the depth.
+local POSITION = "world position"
+
 local function newDrawing(pass)
   local fields = { pass = pass, views = ViewSet.new(pass.name), wanted = {}, late = {}, places = { output = 1 } }
   fields.target = Resource.new(pass.name, "transient")
@@ -93,9 +96,9 @@ function Drawing:discover(frame)
   for name, number in pairs(self.late) do
     self.late[name], wanted[name] = frame.number - number < 2 and number or nil, true
   end
-  local readsPositions = wanted.position and not (pass.mrt and pass.mrt._outputs.position)
+  local readsPositions = wanted[POSITION]
   if readsPositions then
-    wanted.position, wanted.depth = nil, true
+    wanted[POSITION], wanted.depth = nil, true
   end
   if not fitsWanted(self) then
     chooseOutputs(self)
@@ -130,12 +133,10 @@ end
 ---@return boolean
 function Drawing:connect(need, reader)
   local name = need.output
-  if need.isPrevious then
-    reader:read(self.history.previous, need.slot)
-  elseif name == "position" and self.readsPositions then
+  if name == POSITION and self.readsPositions then
     reader:read(self.positions, need.slot)
   elseif self.places[name] or name == "depth" and self.readsDepth then
-    reader:read(self.target, need.slot, self.places[name] or "depth")
+    reader:read(need.isPrevious and self.history.previous or self.target, need.slot, self.places[name] or "depth")
   else
     return false
   end
