@@ -29,6 +29,8 @@ local OPTIONS = kinds.record({
   target = { kind = Object.kind },
   resolutionScale = { kind = stageTexture.scaleKind, default = 1 },
   blur = { kind = BLUR, default = 0 },
+  bounces = { kind = kinds.boolean, default = true },
+  generateMipmaps = { kind = kinds.boolean, default = false },
 })
 
 -- The picture is drawn with left and right exchanged.
@@ -43,6 +45,7 @@ local function needOf(self)
 end
 
 stageTexture.addField(MEMBERS, "a reflector's target", Object.kind, needOf)
+stageTexture.addField(MEMBERS, "a reflector's bounces", kinds.boolean, needOf)
 stageTexture.addField(MEMBERS, "a reflector's resolutionScale", stageTexture.scaleKind, needOf)
 
 --- What the node stands for is in a context's values, since writing there builds the programs that use it again.
@@ -68,8 +71,9 @@ function MEMBERS.methods.sample(self, uv)
   return newNode(self, values.expect(uv, "vec2", "the coordinates to sample at"))
 end
 
-for _, name in ipairs({ "level", "bias", "grad", "size", "load" }) do
+for name, readsLevels in pairs({ level = true, bias = true, grad = true, size = false, load = false }) do
   MEMBERS.methods[name] = function(self, ...)
+    self._need.readsLevels = self._need.readsLevels or readsLevels
     return textures.members.methods[name](self._picture:sample(self.uvNode), ...)
   end
 end
@@ -114,6 +118,7 @@ registry.define("reflector", {
   local need = { kind = "mirror", slot = textures.newSlot(), name = options.name, origin = errors.origin() }
   need.id, need.target, need.resolutionScale =
     identity.of(need), options.target or Scene.newGroup(), options.resolutionScale
+  need.bounces, need.readsLevels = options.bounces, options.generateMipmaps
   local picture = stageTexture.node({
     find = function(builder)
       return builder:need(need).slot

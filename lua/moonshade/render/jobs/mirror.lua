@@ -19,6 +19,8 @@ local mirror = {}
 ---@field target ms.Object
 ---@field resolutionScale number
 ---@field blurs boolean
+---@field readsLevels boolean a script samples its mip levels itself
+---@field bounces boolean other mirrors show their reflections in it
 
 -- Two mirrors that face each other would never end. One that is seen through this many is black.
 local DEEPEST = 2
@@ -68,11 +70,12 @@ local function declare(need, frame, parent)
     return nil
   end
   view:inherit(parent)
-  view.mirrorId, view.mirrors, view.leftOut = need.id, (parent.mirrors or 0) + 1, parent.leftOut or UNSEEN
+  view.mirrorId, view.mirrors, view.leftOut =
+    need.id, need.bounces and (parent.mirrors or 0) + 1 or DEEPEST, parent.leftOut or UNSEEN
   view.name, view.origin = need.name, need.origin
   view:survey(frame, parent.scene, width, height)
   view.target:setSize(width, height, frame.settings.samples).layout =
-    layoutFor(frame.settings:lightFormat(), need.blurs)
+    layoutFor(frame.settings:lightFormat(), need.blurs or need.readsLevels)
   view:declare(frame, view.target, "all")
   return view.target
 end
