@@ -14,6 +14,9 @@ local C = require("moonshade.native").C
 --- A new size leaves it transparent black.
 local function allocate(self, size)
   local texture = self._texture
+  if size == self._size then
+    return
+  end
   Texture.allocate(texture, size, size, "rgba16f", 0)
   for _, face in ipairs(cubeFaces.framebuffers(texture, 0)) do
     C.ms_target_clear(face.handle)
