@@ -1,6 +1,7 @@
 -- The views that one camera draws into a target: itself, each camera of an ArrayCamera, or two eyes.
 
 local Camera = require("moonshade.scene.camera")
+local errors = require("moonshade.base.errors")
 local View = require("moonshade.render.view")
 
 --- Its owner sets the fields that its views have too.
@@ -68,6 +69,9 @@ end
 ---@param height integer
 function ViewSet:survey(frame, scene, camera, width, height)
   local cameras, eyes = camera._cameras, self.eyes
+  if cameras and not cameras[1] then
+    errors.raise("cannot draw through %s: it has no cameras", tostring(camera))
+  end
   self.count = 0
   for i = 1, cameras and #cameras or 1 do
     local each = cameras and cameras[i] or camera

@@ -2,6 +2,7 @@
 
 local Camera = require("moonshade.scene.camera")
 local N = require("moonshade.nodes.core")
+local errors = require("moonshade.base.errors")
 local ffi = require("ffi")
 local primitives = require("moonshade.nodes.primitives")
 local viewBlock = require("moonshade.nodes.view_block")
@@ -9,7 +10,7 @@ local viewBlock = require("moonshade.nodes.view_block")
 require("moonshade.nodes.derived")
 
 ---@class ms.Lens: ms.Need
----@field owner { camera: ms.Camera }
+---@field owner { camera: ms.Camera, origin?: ms.Origin }
 ---@field label string
 ---@field uniforms { range: ms.Node, frustum: ms.Node }
 ---@field range ms.Node near, far, 1 if it is orthographic, and 1 if depth is logarithmic
@@ -39,12 +40,31 @@ local function set(uniform, x, y, z, w)
   uniform.value = four
 end
 
+--- An ArrayCamera's depths are those of its cameras, which must agree on what a depth means.
+local function cameraOf(self)
+  local camera = Camera.kind.check(self.owner.camera, self.label)
+  local cameras = camera._cameras
+  local first = cameras and cameras[1] or camera
+  for i = 2, cameras and #cameras or 0 do
+    local other = cameras[i]
+    if
+      other.near ~= first.near
+      or other.far ~= first.far
+      or other.isOrthographicCamera ~= first.isOrthographicCamera
+    then
+      local problem = "a depth is a distance only if the cameras of an ArrayCamera have one type, near and far"
+      errors.raiseAt(self.owner.origin or errors.origin(), problem)
+    end
+  end
+  return first
+end
+
 ---@param self ms.Lens
 ---@param frame ms.Frame
 ---@param reader ms.Job
 function Lens.provide(self, frame, reader)
   reader.list.isStale = true
-  local camera = Camera.kind.check(self.owner.camera, self.label)
+  local camera = cameraOf(self)
   local isOrthographic = camera.isOrthographicCamera
   local isLogarithmic = frame.settings.logarithmicDepthBuffer and not isOrthographic
   local far = math.min(camera.far, viewBlock.FARTHEST)
