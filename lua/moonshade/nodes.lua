@@ -20,6 +20,12 @@ registry.defer({
   "moonshade.render.stereo",
   "moonshade.post",
   "moonshade.nodes.derived",
+  "moonshade.nodes.particles",
+  "moonshade.nodes.patterns",
+  "moonshade.scene.followed_inputs",
+  "moonshade.nodes.bicubic",
+  "moonshade.nodes.flow_noise",
+  "moonshade.nodes.materialx_noise",
 })
 
 ---@type table<string, any>

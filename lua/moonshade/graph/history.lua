@@ -38,8 +38,9 @@ end
 ---@return ms.History? source
 local function fittingSource(self)
   local own, other = self.present, self.source and self.source.present
-  local fits = other and other.layout and other.width == own.width and other.height == own.height
-  return fits and other.layout.formats[1] == own.layout.formats[1] and self.source or nil
+  if other and other.layout and other.layout.formats[1] == own.layout.formats[1] then
+    return other.width == own.width and other.height == own.height and self.source or nil
+  end
 end
 
 --- Whether it has no picture, and will inherit none.
@@ -54,10 +55,11 @@ local SIDES = { "present", "previous" }
 ---@param self ms.History
 local function takeSource(self)
   local source = fittingSource(self)
-  for i = 1, source and #SIDES or 0 do
-    local from, to = source[SIDES[i]], self[SIDES[i]]
-    C.ms_texture_copy(from:texture(1)._handle, to:texture(1)._handle)
-    to.isWritten = from.isWritten
+  if source then
+    for _, side in ipairs(SIDES) do
+      C.ms_texture_copy(source[side]:texture(1)._handle, self[side]:texture(1)._handle)
+      self[side].isWritten = source[side].isWritten
+    end
   end
   self.source = nil
 end

@@ -2,6 +2,11 @@
 -- Hadwiger 2005, "Fast Third-Order Texture Filtering").
 
 local N = require("moonshade.nodes.core")
+local kinds = require("moonshade.base.kinds")
+local node = require("moonshade.nodes.node")
+local registry = require("moonshade.nodes.registry")
+local textures = require("moonshade.nodes.textures")
+local values = require("moonshade.nodes.values")
 
 local bicubic = {}
 
@@ -29,5 +34,31 @@ function bicubic.sample(texture, uv, level, size)
   local below = N.floor(level)
   return N.mix(oneLevel(texture, uv, below, size), oneLevel(texture, uv, below + 1, size), level - below)
 end
+
+--- `levelOf` gives the level from the second argument and the last level.
+local function define(name, doc, levelOf)
+  registry.define(name, { doc = doc, example = ("N.%s(N.texture(picture), 0.5)"):format(name) }, function(given, amount)
+    local texture = node.is(given) and given.isTextureNode and given or N.texture(given)
+    local lookup = textures.lookupOf(texture)
+    if not lookup or lookup.image.type then
+      kinds.refuse(name .. "'s argument 1", "a 2D texture or its node", given)
+    end
+    ---@cast lookup ms.Lookup
+    local size = N.vec2(texture:size())
+    local last = N.log2(N.max(size.x, size.y))
+    local level = N.clamp(levelOf(values.expect(amount or 0, "float", name .. "'s argument 2"), last), 0, last)
+    return bicubic.sample(texture, lookup.uv or textures.coordinatesOf(texture), level, size)
+  end)
+end
+
+define(
+  "textureBicubic",
+  "textureBicubic(t [, strength]): a texture, filtered so that its texels do not show. "
+    .. "A strength up to 1 blurs it through its mipmaps.",
+  N.mul
+)
+define("textureBicubicLevel", "textureBicubicLevel(t, level): the same at a mip level.", function(level)
+  return level
+end)
 
 return bicubic
