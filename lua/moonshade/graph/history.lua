@@ -50,6 +50,20 @@ function History:isEmpty()
   return not (holder.present.isWritten or holder.previous.isWritten)
 end
 
+--- Where the attachments differ, only the first is known to mean the same.
+---@param from ms.Resource
+---@param to ms.Resource
+local function copy(from, to)
+  local isAlike = from.layout == to.layout
+  for attachment = 1, isAlike and #to.layout.formats or 1 do
+    C.ms_texture_copy(from:texture(attachment)._handle, to:texture(attachment)._handle)
+  end
+  if isAlike and to.layout.readsDepth then
+    C.ms_texture_copy(from:texture("depth")._handle, to:texture("depth")._handle)
+  end
+  to.isWritten = from.isWritten
+end
+
 local SIDES = { "present", "previous" }
 
 ---@param self ms.History
@@ -57,8 +71,7 @@ local function takeSource(self)
   local source = fittingSource(self)
   if source then
     for _, side in ipairs(SIDES) do
-      C.ms_texture_copy(source[side]:texture(1)._handle, self[side]:texture(1)._handle)
-      self[side].isWritten = source[side].isWritten
+      copy(source[side], self[side])
     end
   end
   self.source = nil

@@ -1,6 +1,7 @@
 -- N.pass as a script has it: a node for each of its outputs, and its fields.
 
 local Camera = require("moonshade.scene.camera")
+local Histories = require("moonshade.graph.histories")
 local Lens = require("moonshade.render.jobs.lens")
 local N = require("moonshade.nodes.core")
 local Object = require("moonshade.scene.object")
@@ -26,6 +27,7 @@ local textures = require("moonshade.nodes.textures")
 ---@field measure ms.Measure
 ---@field lens ms.Lens
 ---@field needs table<string, ms.PassNeed>
+---@field histories? ms.Histories once a previous frame has been named
 ---@field drawings table<table, ms.PassDrawing> by destination
 local ScenePass = {}
 ScenePass.__index = ScenePass
@@ -41,6 +43,7 @@ function ScenePass:texture(name, finish, type, isPrevious)
   local need = self.needs[key]
     or { kind = "pass", pass = self, output = name, isPrevious = isPrevious, slot = textures.newSlot() }
   self.needs[key] = need
+  self.histories = self.histories or isPrevious and Histories.new("pass " .. self.name) or nil
   local function find(builder)
     return builder:need(need).slot
   end

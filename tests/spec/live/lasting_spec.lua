@@ -105,6 +105,48 @@ describe("a simulation", function()
     })
   end)
 
+  it("in a pass's previous frame lasts", function()
+    local script = [[ms.renderer.outputColorSpace = "linear"
+      local scene = ms.Scene{}
+      local pass = N.pass(scene, ms.PerspectiveCamera{})
+      scene.background = pass:getPreviousTextureNode().rgb + 4 / 255
+      return { output = pass }]]
+    expect({ 44, 44, 48, 4 }, script, { ":reload", ":step", ":reset" }, "(ms.renderer:readPixel(0, 0))")
+  end)
+
+  it("in the previous frame of a pass's other outputs lasts", function()
+    local script = [[ms.renderer.outputColorSpace = "linear"
+      local material = ms.BasicMaterial{}
+      local scene = ms.Scene{ ms.Mesh{ geometry = ms.PlaneGeometry{ width = 9, height = 9 }, material = material } }
+      local pass = N.pass(scene, ms.PerspectiveCamera{ position = { 0, 0, 1 } })
+      pass:setMRT(N.mrt{ output = N.output, sum = N.output })
+      local isCovered = N.float(pass:getPreviousTextureNode("depth").r:lessThan(1))
+      material.colorNode = pass:getPreviousTextureNode("sum").rgb + isCovered * 4 / 255
+      return { output = pass }]]
+    expect({ 40, 40, 44 }, script, { ":reload", ":step" }, "(ms.renderer:readPixel(0, 0))")
+  end)
+
+  it("in a Shadertoy buffer outlives a mistake in that buffer", function()
+    local toy = '#iChannel0 "self"\nvoid mainImage(out vec4 c, vec2 p) { c = texelFetch(iChannel0, ivec2(p), 0) + %s; }'
+    folder:write("a.frag", toy:format("4. / 255."))
+    folder:write("good", toy:format("4. / 255."))
+    folder:write("bad", toy:format("missing"))
+    local input = [[:pause
+      :reset
+      :step 10
+      _ = os.rename("bad", "a.frag")
+      :reload
+      :step
+      _ = os.rename("good", "a.frag")
+      :reload
+      :step
+      (ms.renderer:readPixel(0, 0))]]
+    local command = 'printf "%s\\n" "$1" | "$0" repl a.frag --size 2x2'
+    local result = folder:run({ "sh", "-c", command, shell.launcher, input })
+    assert.matches("missing", result.stderr)
+    assert.equal("52", result.stdout:match("%d+"))
+  end)
+
   it("holds no more memory after many reloads", function()
     local lines = {}
     for i = 1, 12 do

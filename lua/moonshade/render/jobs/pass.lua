@@ -2,7 +2,6 @@
 
 local Camera = require("moonshade.scene.camera")
 local Framebuffer = require("moonshade.resources.framebuffer")
-local History = require("moonshade.graph.history")
 local Object = require("moonshade.scene.object")
 local Resource = require("moonshade.graph.resource")
 local ScreenJob = require("moonshade.render.jobs.screen")
@@ -165,7 +164,7 @@ function Drawing.provide(need, frame, reader)
     frame:defer(self, true)
   end
   if need.isPrevious and not self.history then
-    self.history = History.new(pass.name)
+    self.history = pass.histories:of(frame.destination, pass.name)
     self.target = self.history.present
     frame:revise()
   end
