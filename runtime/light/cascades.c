@@ -149,18 +149,22 @@ static double nearest_depth(ms_light_set *set, box seen) {
   return fmax(depth, step_down(solids_distance(&set->solids, view->frame.origin, false) / vector_length(corner), 1));
 }
 
+static int fit_to_view(ms_light_set *set, fitting *self, cascade cascades[MAX_CASCADES]) {
+  box seen = stepped(solids_box(&set->solids, &set->view.frame, false), &set->view.frame);
+  self->nearest = nearest_depth(set, seen);
+  return fit_cascades(self, fmin(-seen.low.z, set->view.far), cascades);
+}
+
 void cascades_place(ms_light_set *set, lamp *light) {
   fitting self = {&set->view, &light->light->settings.shadow, .space = map_frame(light->position, light->axis)};
   self.casters = stepped(solids_box(&set->solids, &self.space, true), &self.space);
   if (self.casters.low.z > self.casters.high.z) {
     return;
   }
-  box seen = stepped(solids_box(&set->solids, &set->view.frame, false), &set->view.frame);
-  self.nearest = nearest_depth(set, seen);
   const ms_shadow_camera *given = &self.shadow->camera;
   bool is_fitted = isnan(given->left) && isnan(given->right) && isnan(given->bottom) && isnan(given->top);
   cascade cascades[MAX_CASCADES] = {0};
-  int count = is_fitted ? fit_cascades(&self, fmin(-seen.low.z, set->view.far), cascades) : fit_given(&self, cascades);
+  int count = is_fitted ? fit_to_view(set, &self, cascades) : fit_given(&self, cascades);
   for (int i = count - 1; i >= 0; i--) {
     if (i > 0) {
       light->splits[light->map_count] = cascades[i].last_depth;

@@ -10,7 +10,7 @@
 enum { CHUNK_LENGTH = 32 };
 
 // In radii: how far a caster that may go anywhere is most likely to.
-static const double STRAYING = 2;
+static const float STRAYING = 2;
 
 static solid solid_of(const ms_object *object, const ms_bounds *bounds) {
   float middle[3];
@@ -19,17 +19,23 @@ static solid solid_of(const ms_object *object, const ms_bounds *bounds) {
   made.is_unbounded = made.casts && object->flags & MS_OBJECT_NEVER_CULLED;
   for (int i = 0; i < 3; i++) {
     middle[i] = (bounds->min[i] + bounds->max[i]) / 2;
-    made.half_axes[i] = vector_scale(vector_column(object_space(object), i), bounds->max[i] - middle[i]);
+    for (int row = 0; row < 3; row++) {
+      made.half_axes[i][row] = (float)object_space(object)[row * 4 + i] * (bounds->max[i] - middle[i]);
+    }
   }
   transform_point(object_space(object), middle, center);
   made.center = (vector){center[0], center[1], center[2]};
   return made;
 }
 
+static inline vector half_axis(const solid *self, int index) {
+  return (vector){self->half_axes[index][0], self->half_axes[index][1], self->half_axes[index][2]};
+}
+
 // Half its extent along a unit direction.
 static inline double reach_along(const solid *self, vector direction) {
-  return fabs(vector_dot(self->half_axes[0], direction)) + fabs(vector_dot(self->half_axes[1], direction)) +
-         fabs(vector_dot(self->half_axes[2], direction)) + self->margin;
+  return fabs(vector_dot(half_axis(self, 0), direction)) + fabs(vector_dot(half_axis(self, 1), direction)) +
+         fabs(vector_dot(half_axis(self, 2), direction)) + self->margin;
 }
 
 // Returns whether that depends on a material's values, which change unannounced.
@@ -43,7 +49,7 @@ static bool allow_for_materials(solid *self, const ms_object *object, const ms_b
     is_mapped = is_mapped || material->motion == MS_MOTION_MAPPED;
   }
   if (isfinite(reach)) {
-    self->margin = reach * object_stretch(object);
+    self->margin = (float)reach * object_stretch(object);
   } else if (self->casts) {
     self->margin = STRAYING * bounds->radius * object_space_scale(object);
     self->is_unbounded = self->is_unbounded || !(object->flags & MS_OBJECT_KEEPS_TO_BOUNDS);
@@ -139,7 +145,7 @@ static inline void include_extent(box *found, const solid *each, const frame *sp
 
 // The least gap is kept as a box's low x.
 static inline void include_gap(box *found, const solid *each, vector point, bool only_outside) {
-  const vector *axes = each->half_axes;
+  const vector axes[3] = {half_axis(each, 0), half_axis(each, 1), half_axis(each, 2)};
   vector apart = vector_subtract(each->center, point);
   double x = fabs(apart.x) - (fabs(axes[0].x) + fabs(axes[1].x) + fabs(axes[2].x));
   double y = fabs(apart.y) - (fabs(axes[0].y) + fabs(axes[1].y) + fabs(axes[2].y));

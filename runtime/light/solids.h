@@ -5,10 +5,11 @@
 #include "light/space.h"
 #include "scene/outline.h"
 
-// An object's bounds in the world.
+// An object's bounds in the world. Fitting a large scene is bound by memory, so sizes are floats.
 typedef struct solid {
-  vector center, half_axes[3];
-  double margin; // how far beyond them a shader may move it
+  vector center;
+  float half_axes[3][3];
+  float margin; // how far beyond them a shader may move it
   bool exists, casts, is_unbounded;
   bool is_listed; // among the displaced
 } solid;
