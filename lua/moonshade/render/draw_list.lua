@@ -8,8 +8,8 @@ local builds = require("moonshade.effect.builds")
 local clearTable = require("table.clear")
 local errors = require("moonshade.base.errors")
 local ffi = require("ffi")
+local formats = require("moonshade.resources.formats")
 local native = require("moonshade.native")
-local texels = require("moonshade.resources.texels")
 local traits = require("moonshade.scene.traits")
 local vertexLayout = require("moonshade.resources.vertex_layout")
 local viewBlock = require("moonshade.nodes.view_block")
@@ -178,7 +178,7 @@ function DrawList:fillUniforms(frame, framebuffer)
   uniforms.exposure = frame.settings.toneMappingExposure
   uniforms.near, uniforms.far = viewpoint.raw.near, math.min(viewpoint.raw.far, viewBlock.FARTHEST)
   uniforms.isOrthographic = viewpoint.projection[11] == 0 and 1 or 0
-  uniforms.brightest = framebuffer.formats[1] == "rgba32f" and math.huge or texels.HALF_MAX
+  uniforms.brightest = formats[framebuffer.formats[1] or "rgba16f"].largest
 end
 
 --- A list that is drawn again, in another phase, for another tile or while paused, keeps the past that it had.

@@ -24,13 +24,10 @@ local texels = {}
 
 local BYTE = { low = 0, high = 255, name = "a number from 0 to 255" }
 
---- The largest number that rgba16f holds.
-texels.HALF_MAX = formats.rgba16f.largest
-
 --- Half floats hold the 8 bits of an HDR file in half the room, unless it has a sun that is too bright for them.
 local function formatOf(image)
   if image.is_float then
-    return C.ms_image_brightest(image) > texels.HALF_MAX and "rgba32f" or "rgba16f"
+    return C.ms_image_brightest(image) > formats.rgba16f.largest and "rgba32f" or "rgba16f"
   end
   return image.is_16_bit and "rgba16" or "rgba8"
 end

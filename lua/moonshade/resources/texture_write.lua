@@ -45,7 +45,7 @@ end
 ---@param region? { x?: integer, y?: integer, z?: integer, width?: integer, height?: integer, depth?: integer }
 function writing.write(self, data, region)
   if self._isShared or self._isDrawn and not self._takesWrites then
-    errors.raise("this texture belongs to moonshade or to a render target with several samples, and cannot be written")
+    errors.raise("this texture cannot be written: it belongs to moonshade, a camera or a target with several samples")
   end
   local box, format =
     REGION.check(region == nil and {} or region, "Texture:write's region"), texels.forData(self._format)

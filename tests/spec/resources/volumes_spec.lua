@@ -283,6 +283,15 @@ describe("a format of one or two channels", function()
     end
   end)
 
+  it("takes more light from a scene than half floats hold, if its floats are full ones", function()
+    local scene = ms.Scene { stage.quad({ colorNode = N.vec3(1e6) }) }
+    for format, expected in pairs({ r32f = 1e6, rg32f = 1e6, r16f = 65504 }) do
+      local target = ms.RenderTarget { format = format }
+      ms.renderer:render(scene, stage.camera(), target)
+      assert.equal(expected, target:read()[1])
+    end
+  end)
+
   it("is drawn into by an rtt", function()
     for format, channels in pairs(CHANNELS) do
       near({ 0.2, channels == 2 and 0.4 or 0, 0, 1 }, evaluate(N.rtt(N.vec4(0.2, 0.4, 0.6, 0.8), { format = format })))
