@@ -1,4 +1,5 @@
 // Divides a list's transparent items into layers, so that each can sample a copy of all that was drawn before it.
+#include "material/values.h"
 #include "render/list.h"
 
 static const draw_group *group_at(const ms_draw_list *list, size_t place) {
