@@ -16,6 +16,7 @@ local EXPORTS = {
 
   Texture = { "resources.texture", "new" },
   CubeTexture = { "resources.texture", "newCube" },
+  StorageTexture = { "resources.storage_texture", "new" },
   studioEnvironment = { "resources.studio", "environment" },
   RenderTarget = { "resources.render_target", "new" },
   Geometry = { "resources.geometry", "new" },

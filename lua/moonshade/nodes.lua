@@ -26,6 +26,7 @@ registry.defer({
   "moonshade.nodes.bicubic",
   "moonshade.nodes.flow_noise",
   "moonshade.nodes.materialx_noise",
+  "moonshade.render.instanced_array",
 })
 
 ---@type table<string, any>

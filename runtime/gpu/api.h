@@ -5,12 +5,15 @@
 
 // The first texture units hold the tables.
 enum { MS_UNIT_VALUES, MS_UNIT_OBJECTS, MS_UNIT_LIGHTS, MS_FIRST_TEXTURE_UNIT };
+// So do the first image units. A kernel's storage textures follow, up to the eight that every driver has.
+enum { MS_FIRST_BUFFER_IMAGE = 8 };
 
 // What the layers above do differently for some drivers. gl/quirks.c says for which, and why.
 typedef struct ms_gpu_quirks {
   int32_t loop_turns; // after which a shader's loops end, counted together; 0 for no limit
   bool has_slow_sines;
   bool compiles_texture_state;
+  bool has_slow_storage_blocks; // so a kernel's buffers are images, from MS_FIRST_BUFFER_IMAGE
 } ms_gpu_quirks;
 
 typedef struct ms_gpu_info {
@@ -19,8 +22,10 @@ typedef struct ms_gpu_info {
   int32_t max_size; // of a texture or target, in pixels a side
   int32_t max_volume_size, max_layers, max_table_rows;
   int32_t max_samples;
-  int32_t max_textures;                   // that one material may sample
-  int32_t textures, geometries, programs; // alive now
+  int32_t max_buffer_words;
+  int32_t max_buffers, max_workgroup_words; // in one kernel
+  int32_t max_textures;                     // that one material may sample
+  int32_t textures, geometries, programs;   // alive now
 } ms_gpu_info;
 
 // Has the worker thread load the driver and start an offscreen context, while this one does something else.
@@ -64,7 +69,8 @@ typedef enum ms_format {
   MS_FORMAT_RG16F,
   MS_FORMAT_RG32F,
   MS_FORMAT_DEPTH,
-  MS_FORMAT_DEPTH_STENCIL
+  MS_FORMAT_DEPTH_STENCIL,
+  MS_FORMAT_R32UI
 } ms_format;
 typedef enum ms_wrap { MS_WRAP_CLAMP, MS_WRAP_REPEAT, MS_WRAP_MIRROR } ms_wrap;
 typedef enum ms_filter { MS_FILTER_LINEAR, MS_FILTER_NEAREST } ms_filter;
@@ -91,7 +97,14 @@ typedef struct ms_sampler {
   bool compares; // a depth texture, read as a shadow map
 } ms_sampler;
 
-typedef enum ms_texture_kind { MS_TEXTURE_2D, MS_TEXTURE_CUBE, MS_TEXTURE_3D, MS_TEXTURE_ARRAY } ms_texture_kind;
+// A buffer is one row of R32UI words, which start as zeros.
+typedef enum ms_texture_kind {
+  MS_TEXTURE_2D,
+  MS_TEXTURE_CUBE,
+  MS_TEXTURE_3D,
+  MS_TEXTURE_ARRAY,
+  MS_TEXTURE_BUFFER
+} ms_texture_kind;
 
 typedef struct ms_texture_desc {
   const char *label; // for debuggers; may be NULL
@@ -132,6 +145,10 @@ uint32_t ms_texture_version(const ms_texture *texture);
 void ms_texture_configure(ms_texture *texture, const ms_texture_settings *settings);
 // Frees the storage now. Drawing with the texture then fails.
 void ms_texture_dispose(ms_texture *texture);
+
+// Both count words, and see all that kernels have written. Reading waits for those, and fails if the GPU was reset.
+void ms_buffer_write(ms_texture *buffer, int32_t first, int32_t count, const void *words);
+bool ms_buffer_read(ms_texture *buffer, int32_t first, int32_t count, void *words);
 
 typedef struct ms_target ms_target;
 

@@ -3,6 +3,7 @@
 
 #include "gpu/api.h"
 #include "gpu/buffer.h"
+#include "gpu/image.h"
 
 // What a shader knows of the object that it draws: vertex attributes 0 to 3, which advance once an instance.
 typedef struct gpu_record {
@@ -41,3 +42,6 @@ void gpu_draw_use_records(const gpu_buffer *kept);
 // One call for all the commands. With `one_record`, a command's instances all share its first record.
 bool gpu_draw(const gpu_vertex_input *input, ms_primitive primitive, const gpu_command *commands, size_t count,
               bool one_record);
+// One command with one record, whose number of instances is the first word of the buffer `counter`.
+bool gpu_draw_counted(const gpu_vertex_input *input, ms_primitive primitive, const gpu_command *command,
+                      gpu_image *counter);

@@ -6,12 +6,16 @@
 // A whole program, or one stage that any number of programs share. Both threads may use it.
 typedef struct gpu_module gpu_module;
 
-// With one source, the module is a stage by itself.
+// A vertex or a fragment source alone is a stage. A compute source is always alone, and is a whole program.
 typedef struct gpu_module_desc {
-  const char *vertex, *fragment;
+  const char *vertex, *fragment, *compute;
 } gpu_module_desc;
 
-// On failure the message is the driver's log, after a first line of "vertex", "fragment" or "link".
+static inline bool gpu_module_is_stage(const gpu_module_desc *desc) {
+  return !desc->vertex != !desc->fragment;
+}
+
+// On failure the message is the driver's log, after a first line of "vertex", "fragment", "compute" or "link".
 gpu_module *gpu_module_link(const gpu_module_desc *desc);
 // Accepts NULL.
 void gpu_module_free(gpu_module *module);

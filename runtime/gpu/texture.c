@@ -71,7 +71,7 @@ bool ms_texture_allocate(ms_texture *texture, const ms_texture_desc *desc) {
   whole.depth = desc->kind == MS_TEXTURE_2D ? 1 : desc->kind == MS_TEXTURE_CUBE ? 6 : desc->depth;
   int32_t longest = larger(larger(desc->width, desc->height), desc->kind == MS_TEXTURE_3D ? desc->depth : 1);
   int32_t limit = desc->kind == MS_TEXTURE_3D ? gpu_info.max_volume_size : gpu_info.max_size;
-  if (longest > limit) {
+  if (longest > limit && desc->kind != MS_TEXTURE_BUFFER) {
     return error_set("%dx%d is too large: this driver's limit is %d pixels a side", desc->width, desc->height, limit);
   }
   whole.levels = desc->levels ? desc->levels : ilogb(longest) + 1;
@@ -148,6 +148,17 @@ void ms_texture_read(ms_texture *texture, ms_format format, void *pixels, size_t
   const ms_texture_desc *storage = &texture->storage;
   gpu_image_read(texture->image, &(ms_region){0, 0, 0, storage->width, storage->height, storage->depth}, format, pixels,
                  size);
+}
+
+void ms_buffer_write(ms_texture *buffer, int32_t first, int32_t count, const void *words) {
+  gpu_image_write(buffer->image, &(ms_region){first, 0, 0, count, 1, 1}, MS_FORMAT_R32UI, words);
+  note_new_texels(buffer);
+}
+
+bool ms_buffer_read(ms_texture *buffer, int32_t first, int32_t count, void *words) {
+  gpu_image_read(buffer->image, &(ms_region){first, 0, 0, count, 1, 1}, MS_FORMAT_R32UI, words,
+                 (size_t)count * sizeof(uint32_t));
+  return ms_gpu_flush();
 }
 
 void ms_texture_touch(ms_texture *texture) {

@@ -15,8 +15,8 @@ typedef enum ms_link_state { MS_LINK_PENDING, MS_LINK_DONE, MS_LINK_FAILED } ms_
 
 typedef struct ms_program_info {
   uint64_t key;
-  const char *vertex, *fragment;
-  uint32_t uses; // materials that hold it
+  const char *vertex, *fragment, *compute; // those that it lacks are empty
+  uint32_t uses;                           // materials that hold it
   ms_link_state state;
   bool evicted; // it is gone from the cache and from the GPU
 } ms_program_info;
@@ -32,8 +32,9 @@ ms_program *ms_program_find(uint64_t structure);
 // From memory, from disk, or else from the driver. With a `structure`, the sources are as the shader compiler emits
 // them, and its stages are linked apart; any other source has 0.
 ms_program *ms_program_obtain(const char *vertex, const char *fragment, uint64_t structure, bool in_background);
-// Brings its state up to date. A failure's message is the driver's log, after a first line of "vertex", "fragment" or
-// "link".
+ms_program *ms_program_obtain_kernel(const char *compute, uint64_t structure, bool in_background);
+// Brings its state up to date. A failure's message is the driver's log, after a first line of "vertex", "fragment",
+// "compute" or "link".
 ms_link_state ms_program_settle(ms_program *program, bool waits);
 
 const ms_program_info *ms_program_get_info(const ms_program *program);

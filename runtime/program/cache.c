@@ -71,18 +71,21 @@ static void destroy(void *self) {
   ms_program *program = self;
   free((void *)program->info.vertex);
   free((void *)program->info.fragment);
+  free((void *)program->info.compute);
   ARRAY_FREE(program->structures);
   map_free(&program->warmth);
   gpu_uniforms_free(&program->uniforms);
   free(program);
 }
 
-static ms_program *add(uint64_t key, const char *vertex, const char *fragment, bool is_split, bool in_background) {
+static ms_program *add(uint64_t key, gpu_module_desc sources, bool is_split, bool in_background) {
   ms_program *program = resource_new("program", sizeof *program, destroy); // the cache's own reference
-  program->info =
-      (ms_program_info){.key = key, .vertex = memory_copy_string(vertex), .fragment = memory_copy_string(fragment)};
-  program->parts[0] = linked_obtain(vertex, is_split ? NULL : fragment, in_background);
-  program->parts[1] = is_split ? linked_obtain(NULL, fragment, in_background) : NULL;
+  program->info = (ms_program_info){.key = key,
+                                    .vertex = memory_copy_string(sources.vertex ? sources.vertex : ""),
+                                    .fragment = memory_copy_string(sources.fragment ? sources.fragment : ""),
+                                    .compute = memory_copy_string(sources.compute ? sources.compute : "")};
+  program->parts[0] = linked_obtain(is_split ? (gpu_module_desc){.vertex = sources.vertex} : sources, in_background);
+  program->parts[1] = is_split ? linked_obtain((gpu_module_desc){.fragment = sources.fragment}, in_background) : NULL;
   map_set_pointer(&by_source, key, program);
   join_unused(program);
   return program;
@@ -124,19 +127,27 @@ ms_program *ms_program_find(uint64_t structure) {
   return program && program->info.state != MS_LINK_FAILED ? resource_retain(program) : NULL;
 }
 
-ms_program *ms_program_obtain(const char *vertex, const char *fragment, uint64_t structure, bool in_background) {
+static ms_program *obtain(uint64_t key, gpu_module_desc sources, uint64_t structure, bool in_background) {
   // Most graphs differ only in their pixels, and a vertex stage that they share is compiled once.
-  bool is_split = structure != 0;
-  uint64_t key = hash_string(fragment, hash_string(vertex, is_split));
+  bool is_split = structure && !sources.compute;
   ms_program *program = map_get_pointer(&by_source, key);
   if (!program && gpu_start()) {
-    program = add(key, vertex, fragment, is_split, in_background);
+    program = add(key, sources, is_split, in_background);
   }
   if (program && structure && !map_get_pointer(&by_structure, structure)) {
     map_set_pointer(&by_structure, structure, program);
     ARRAY_PUSH(program->structures, structure);
   }
   return resource_retain(program);
+}
+
+ms_program *ms_program_obtain(const char *vertex, const char *fragment, uint64_t structure, bool in_background) {
+  uint64_t key = hash_string(fragment, hash_string(vertex, structure != 0));
+  return obtain(key, (gpu_module_desc){.vertex = vertex, .fragment = fragment}, structure, in_background);
+}
+
+ms_program *ms_program_obtain_kernel(const char *compute, uint64_t structure, bool in_background) {
+  return obtain(hash_string(compute, 0), (gpu_module_desc){.compute = compute}, structure, in_background);
 }
 
 const ms_program_info *ms_program_get_info(const ms_program *program) {

@@ -18,10 +18,10 @@ static void destroy(void *self) {
 
 static void load_or_link(void *data) {
   linked *self = data;
-  self->module = program_disk_load(self->key, !self->vertex || !self->fragment);
+  self->module = program_disk_load(self->key, gpu_module_is_stage(&self->sources));
   self->origin = self->module ? LINKED_FROM_DISK : LINKED_FROM_SOURCE;
   if (!self->module) {
-    self->module = gpu_module_link(&(gpu_module_desc){.vertex = self->vertex, .fragment = self->fragment});
+    self->module = gpu_module_link(&self->sources);
   }
   if (!self->module) {
     self->failure = memory_copy_string(ms_error_message());
@@ -37,13 +37,22 @@ static void finish(void *data) {
     load_or_link(self);
   }
   self->is_pending = false;
-  free(self->vertex);
-  free(self->fragment);
+  free((void *)self->sources.vertex);
+  free((void *)self->sources.fragment);
+  free((void *)self->sources.compute);
   resource_release(self);
 }
 
-linked *linked_obtain(const char *vertex, const char *fragment, bool in_background) {
-  uint64_t key = hash_string(fragment ? fragment : "", hash_string(vertex ? vertex : "", 0));
+static const char *copy_of(const char *source) {
+  return source ? memory_copy_string(source) : NULL;
+}
+
+static uint64_t hash_source(const char *source, uint64_t seed) {
+  return hash_string(source ? source : "", seed);
+}
+
+linked *linked_obtain(gpu_module_desc sources, bool in_background) {
+  uint64_t key = hash_source(sources.compute, hash_source(sources.fragment, hash_source(sources.vertex, 0)));
   linked *self = map_get_pointer(&by_source, key);
   if (self) {
     return resource_retain(self);
@@ -51,8 +60,7 @@ linked *linked_obtain(const char *vertex, const char *fragment, bool in_backgrou
   self = resource_retain(resource_new("linked stage", sizeof *self, destroy)); // `finish` gives one reference up
   self->key = key;
   self->is_pending = true;
-  self->vertex = vertex ? memory_copy_string(vertex) : NULL;
-  self->fragment = fragment ? memory_copy_string(fragment) : NULL;
+  self->sources = (gpu_module_desc){copy_of(sources.vertex), copy_of(sources.fragment), copy_of(sources.compute)};
   map_set_pointer(&by_source, key, self);
   if (in_background && gpu_worker_start()) {
     gpu_worker_post((gpu_task){load_or_link, finish, self, .suits_any_thread = true});

@@ -14,8 +14,8 @@ typedef struct linked {
   gpu_module *module; // NULL after a failure
   char *failure;      // the message of gpu_module_link
   linked_origin origin;
-  char *vertex, *fragment;
+  gpu_module_desc sources; // copies, until it is linked
 } linked;
 
-// A new reference. One source is NULL for a stage.
-linked *linked_obtain(const char *vertex, const char *fragment, bool in_background);
+// A new reference.
+linked *linked_obtain(gpu_module_desc sources, bool in_background);

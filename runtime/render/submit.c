@@ -1,5 +1,7 @@
 // Turns a list's commands into draw calls. Neighbours that differ only in their geometry are one call.
+#include "core/error.h"
 #include "gpu/pipeline.h"
+#include "gpu/texture.h"
 #include "material/plain.h"
 #include "material/values.h"
 #include "program/cache.h"
@@ -36,7 +38,13 @@ static double triangles_in(const gpu_command *first, size_t count, ms_primitive 
   return triangles;
 }
 
-static bool draw_commands(const draw_group *group, const ms_view *view, const gpu_command *first, size_t count) {
+static const object_detail *counted_detail(const ms_draw_list *list, const gpu_command *command) {
+  const object_detail *detail = list_item_at(list, command->first_record)->object->detail;
+  return detail && detail->counter ? detail : NULL;
+}
+
+static bool draw_commands(const ms_draw_list *list, const ms_view *view, const gpu_command *first, size_t count) {
+  const draw_group *group = group_of(list, first);
   ms_primitive primitive = group->binding->state.primitive;
   double triangles = triangles_in(first, count, primitive);
   frame_counts.all_draw_calls++;
@@ -45,7 +53,13 @@ static bool draw_commands(const draw_group *group, const ms_view *view, const gp
     frame_counts.draw_calls++;
     frame_counts.triangles += triangles;
   }
-  return gpu_draw(&group->kind.geometry->arena->input, primitive, first, count, group->kind.flags & DRAW_REPEATED);
+  const gpu_vertex_input *input = &group->kind.geometry->arena->input;
+  const object_detail *counted = counted_detail(list, first);
+  if (counted && hands_are_mixed(&counted->hands)) {
+    return error_set("with a countNode, all of its instances must be mirrored, or none");
+  }
+  return counted ? gpu_draw_counted(input, primitive, first, counted->counter->image)
+                 : gpu_draw(input, primitive, first, count, group->kind.flags & DRAW_REPEATED);
 }
 
 // For GLSL that takes an object's matrices as plain uniforms.
@@ -56,7 +70,7 @@ static bool draw_singly(const ms_draw_list *list, const ms_view *view, const gpu
   single.instance_count = is_repeated ? command->instance_count : 1;
   for (uint32_t i = 0; i < (is_repeated ? 1 : command->instance_count); i++, single.first_record++) {
     binding_send_object(group->binding, list_item_at(list, single.first_record)->object->world, view->uniforms->view);
-    if (!draw_commands(group, view, &single, 1)) {
+    if (!draw_commands(list, view, &single, 1)) {
       return false;
     }
   }
@@ -79,7 +93,7 @@ static bool draw_run(const ms_draw_list *list, const ms_view *view, const gpu_co
   frame_counts.program_switches += gpu_pipeline_use(&pipeline) && view->counts;
   frame_counts.material_bytes += (double)binding_send_plain(group->binding, group->pass, view->uniforms->view);
   if (!binding_draws_singly(group->binding)) {
-    return draw_commands(group, view, first, count);
+    return draw_commands(list, view, first, count);
   }
   for (size_t i = 0; i < count; i++) {
     if (!draw_singly(list, view, first + i)) {
@@ -113,6 +127,18 @@ static const gpu_command *commands_in_range(const ms_draw_list *list, const ms_v
   return cut.items;
 }
 
+// An object whose count only the GPU knows has a call to itself.
+static size_t end_of_call(const ms_draw_list *list, const gpu_command *commands, size_t start, size_t count) {
+  const draw_kind *kind = &group_of(list, &commands[start])->kind;
+  bool may_be_counted = kind->flags & DRAW_REPEATED;
+  size_t end = start + 1;
+  while (end < count && share_a_call(kind, &group_of(list, &commands[end])->kind) &&
+         !(may_be_counted && (counted_detail(list, &commands[start]) || counted_detail(list, &commands[end])))) {
+    end++;
+  }
+  return end;
+}
+
 static bool draw_items(ms_draw_list *list, const ms_view *view, ms_phase phases) {
   if (!records_send(list, view) || !gpu_draw_set_view(view->uniforms, view->uniforms_size)) {
     return false;
@@ -123,9 +149,7 @@ static bool draw_items(ms_draw_list *list, const ms_view *view, ms_phase phases)
   const gpu_command *commands = commands_in_range(list, view, &count);
   for (size_t start = 0, end = 0; start < count; start = end) {
     const draw_group *group = group_of(list, &commands[start]);
-    while (end < count && share_a_call(&group->kind, &group_of(list, &commands[end])->kind)) {
-      end++;
-    }
+    end = end_of_call(list, commands, start, count);
     if (phases & phase_of(group) && !draw_run(list, view, &commands[start], end - start)) {
       list->findings.culprit = list_item_at(list, commands[start].first_record)->object->id;
       return false;

@@ -97,6 +97,8 @@ enum { MS_HEADER_COLORS = 1, MS_HEADER_WEIGHTS = 2, MS_HEADER_TARGETS = 4 };
 void ms_object_set_header(ms_object *object, ms_rows *header);
 // Draws the object `count` times, with a matrix each unless `matrices` is NULL.
 void ms_object_repeat(ms_object *object, uint32_t count, ms_rows *matrices);
+// The first word of the buffer `counter` says how many of those are drawn, and is at most their number. NULL draws all.
+void ms_object_set_counter(ms_object *object, ms_texture *counter);
 // Makes the object a batch, which draws its members in place of a geometry of its own.
 void ms_object_set_member_rows(ms_object *object, ms_rows *rows);
 // `index` is at most the number of members. With a NULL geometry the member is not drawn.

@@ -27,6 +27,7 @@ void detail_free(ms_object *object) {
   resource_release(detail->header);
   resource_release(detail->clipping);
   resource_release(detail->matrices);
+  resource_release(detail->counter);
   free(detail);
   object->detail = NULL;
 }
@@ -38,9 +39,15 @@ void ms_object_set_header(ms_object *object, ms_rows *header) {
 
 void ms_object_repeat(ms_object *object, uint32_t count, ms_rows *matrices) {
   object_detail *detail = detail_of(object);
-  detail->is_repeated = matrices || count != 1;
+  detail->is_repeated = matrices || count != 1 || detail->counter;
   detail->count = count;
   RESOURCE_ASSIGN(detail->matrices, matrices);
+}
+
+void ms_object_set_counter(ms_object *object, ms_texture *counter) {
+  object_detail *detail = detail_of(object);
+  RESOURCE_ASSIGN(detail->counter, counter);
+  ms_object_repeat(object, detail->count, detail->matrices);
 }
 
 void ms_object_set_member_rows(ms_object *object, ms_rows *rows) {

@@ -16,7 +16,8 @@ typedef struct object_detail {
   ms_rows *header, *clipping;
   ms_rows *matrices; // of its instances or members
   bool is_repeated, is_batch;
-  uint32_t count; // of its instances
+  uint32_t count;      // of its instances
+  ms_texture *counter; // says how many of them are drawn; may be NULL
   ARRAY(ms_geometry *) members;
 
   ARRAY(skin_bone) bones;

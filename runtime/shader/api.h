@@ -1,4 +1,5 @@
-// The shader compiler: a typed IR for one vertex and fragment pair, its optimiser and its GLSL emitter. Needs no GPU.
+// The shader compiler: a typed IR for a vertex and fragment pair or for a kernel, its optimiser and its GLSL emitter.
+// It needs no GPU.
 //
 // Values are pure, shared when equal, and belong to no stage or block: the emitter places each where its uses need it.
 // Statements exist only inside regions, and a finished region is a value like any other.
@@ -38,7 +39,7 @@ typedef enum ms_type {
   MS_TYPE_ARRAY = 256,
 } ms_type;
 
-typedef enum ms_stage { MS_STAGE_VERTEX, MS_STAGE_FRAGMENT } ms_stage;
+typedef enum ms_stage { MS_STAGE_VERTEX, MS_STAGE_FRAGMENT, MS_STAGE_COMPUTE, MS_STAGE_COUNT } ms_stage;
 
 // What the pipeline itself gives a stage, or takes from it.
 typedef enum ms_builtin {
@@ -50,20 +51,44 @@ typedef enum ms_builtin {
   MS_BUILTIN_POINT_COORDINATE,
   MS_BUILTIN_FRONT_FACING,
   MS_BUILTIN_FRAGMENT_DEPTH,
+  MS_BUILTIN_WORKGROUP_ID, // from here on, a kernel's
+  MS_BUILTIN_LOCAL_ID,
 } ms_builtin;
 
 // What a program exchanges with the renderer. Each comment says what its slot is.
 typedef enum ms_resource_kind {
-  MS_RESOURCE_ATTRIBUTE, // a location
-  MS_RESOURCE_OUTPUT,    // a colour attachment
-  MS_RESOURCE_BLOCK,     // a binding of uniform blocks
-  MS_RESOURCE_TABLE,     // from here on, a texture unit
+  MS_RESOURCE_ATTRIBUTE,       // a location
+  MS_RESOURCE_OUTPUT,          // a colour attachment
+  MS_RESOURCE_BLOCK,           // a binding of uniform blocks
+  MS_RESOURCE_UNIFORM,         // a location
+  MS_RESOURCE_BUFFER,          // a binding of a kernel's buffers, each a row of uints
+  MS_RESOURCE_WORKGROUP_ARRAY, // how many uints it has
+  MS_RESOURCE_IMAGE_2D,        // for these three, an image unit
+  MS_RESOURCE_IMAGE_2D_ARRAY,
+  MS_RESOURCE_IMAGE_3D,
+  MS_RESOURCE_TABLE, // from here on, a texture unit
   MS_RESOURCE_SAMPLER_2D,
   MS_RESOURCE_SAMPLER_2D_SHADOW,
   MS_RESOURCE_SAMPLER_2D_ARRAY,
   MS_RESOURCE_SAMPLER_3D,
   MS_RESOURCE_SAMPLER_CUBE,
+  MS_RESOURCE_SAMPLER_BUFFER,
 } ms_resource_kind;
+
+// What a kernel does to memory.
+typedef enum ms_access {
+  MS_ACCESS_LOAD,
+  MS_ACCESS_BARRIER,
+  MS_ACCESS_STORE,
+  MS_ACCESS_ADD, // from here on they are atomic, and give the word from before
+  MS_ACCESS_MIN,
+  MS_ACCESS_MAX,
+  MS_ACCESS_AND,
+  MS_ACCESS_OR,
+  MS_ACCESS_XOR,
+  MS_ACCESS_EXCHANGE,
+  MS_ACCESS_SWAP_IF, // stores the second value if the word equals the first
+} ms_access;
 
 typedef struct ms_field {
   ms_type type;
@@ -85,6 +110,8 @@ typedef struct ms_emit_options {
   // Only the functions and what they need, to go above an author's GLSL. Every global name starts with "ms_", and the
   // linker places the varyings.
   bool is_library;
+  uint16_t workgroup_size[3];  // with this, the shader is a kernel
+  uint16_t first_buffer_image; // with this, a kernel's buffers are images from that unit, and not storage blocks
 } ms_emit_options;
 
 // With `optimise` off, nothing is folded or simplified; the result must draw the same picture.
@@ -154,10 +181,17 @@ ms_value ms_shader_loop(ms_shader *shader, ms_value from, ms_value below);
 void ms_shader_end(ms_shader *shader);
 void ms_shader_break(ms_shader *shader);
 void ms_shader_continue(ms_shader *shader);
+// In a kernel, it ends the invocation.
 void ms_shader_discard(ms_shader *shader);
+// Accesses happen in the order of their statements. The caller has checked the int `index`, unless it is a texel's.
+// Operands that an access does not take are 0.
+ms_value ms_shader_access(ms_shader *shader, ms_access access, ms_value memory, ms_value index, ms_value first,
+                          ms_value second);
+// The first barrier that only some of a workgroup's invocations may reach, or 0.
+ms_value ms_shader_divergent_barrier(const ms_shader *shader);
 
-// What a stage does: it runs its effects (regions that discard) unconditionally, and then its assignments, whose
-// targets are outputs and built-ins.
+// What a stage does: it runs its effects (regions that discard, or any in a kernel) unconditionally, and then its
+// assignments, whose targets are outputs and built-ins.
 void ms_shader_effect(ms_shader *shader, ms_stage stage, ms_value region);
 void ms_shader_assign(ms_shader *shader, ms_stage stage, ms_value target, ms_value value);
 

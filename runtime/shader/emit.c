@@ -1,4 +1,4 @@
-// Links the two stages through their varyings, and prints the parts of each in their order.
+// Links the stages through their varyings, and prints the parts of each in their order.
 #include "shader/emit.h"
 
 #include "core/error.h"
@@ -7,6 +7,7 @@
 #include "shader/emit_sines.h"
 #include "shader/scheduler.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum { MAX_LOCATIONS = 32 };
@@ -24,7 +25,9 @@ typedef struct varying {
 typedef struct linker {
   lowered_shader *lowered;
   const ms_emit_options *options;
-  ARRAY(function) functions[2]; // by stage, in the order they are printed
+  ms_stage first_stage;
+  int stage_count;
+  ARRAY(function) functions[MS_STAGE_COUNT]; // by stage, in the order they are printed
   ARRAY(varying) varyings;
 } linker;
 
@@ -35,8 +38,8 @@ static void find_functions(linker *self) {
       ARRAY_PUSH(self->functions[ir_at(graph, id)->stage], (function){.node = id});
     }
   }
-  for (int stage = 0; stage < 2 && !self->options->is_library; stage++) {
-    ARRAY_PUSH(self->functions[stage], (function){0});
+  for (int i = 0; i < self->stage_count && !self->options->is_library; i++) {
+    ARRAY_PUSH(self->functions[self->first_stage + i], (function){0});
   }
 }
 
@@ -91,7 +94,8 @@ static printer new_printer(const linker *self, ms_stage stage) {
   made.used = memory_zeroed((size_t)ir_count(graph), sizeof *made.used);
   for (ir_id id = 1; id < ir_count(graph); id++) {
     const ir_node *node = ir_at(graph, id);
-    made.used[id] = is_used(self, stage, id);
+    // Every dispatch sets the uniforms, so they must be declared.
+    made.used[id] = is_used(self, stage, id) || (node->kind == IR_RESOURCE && node->form == MS_RESOURCE_UNIFORM);
     // A symbol may be a parameter, which has its name even if nothing reads it.
     if (node->kind == IR_SYMBOL || (made.used[id] && (node->kind == IR_DECLARATION || node->kind == IR_CALL))) {
       names_reserve(&made.names, ir_string(graph, node->detail));
@@ -100,16 +104,17 @@ static printer new_printer(const linker *self, ms_stage stage) {
   return made;
 }
 
-static void name_globals(const linker *self, printer stages[2]) {
+static void name_globals(const linker *self, printer *stages) {
+  printer *last = &stages[self->stage_count - 1];
   for (ir_id id = 1; id < ir_count(stages->graph); id++) {
-    if (ir_at(stages->graph, id)->kind == IR_RESOURCE && (stages[0].used[id] || stages[1].used[id])) {
-      identifier name = emit_claim_global(stages, id);
+    if (ir_at(stages->graph, id)->kind == IR_RESOURCE && (stages[0].used[id] || last->used[id])) {
+      identifier name = emit_claim_global(stages, last, id);
       emit_set_name(&stages[0], id, name);
-      emit_set_name(&stages[1], id, name);
+      emit_set_name(last, id, name);
     }
   }
   for (size_t i = 0; i < self->varyings.count; i++) {
-    identifier name = emit_claim_global(stages, self->varyings.items[i].reader);
+    identifier name = emit_claim_global(stages, last, self->varyings.items[i].reader);
     emit_set_name(&stages[MS_STAGE_VERTEX], self->varyings.items[i].writer, name);
     emit_set_name(&stages[MS_STAGE_FRAGMENT], self->varyings.items[i].reader, name);
   }
@@ -120,6 +125,13 @@ static void emit_header(printer *out) {
                                            "precision highp float;\n"};
   emit_text(out, out->options->is_library ? "" : "#version 450 core\n");
   emit_text(out, precisions[out->options->precision]);
+  if (out->stage == MS_STAGE_COMPUTE) {
+    const uint16_t *size = out->options->workgroup_size;
+    char layout[96];
+    (void)snprintf(layout, sizeof layout, "layout(local_size_x = %d, local_size_y = %d, local_size_z = %d) in;\n",
+                   size[0], size[1], size[2]);
+    emit_text(out, layout);
+  }
 }
 
 static void emit_varyings(const linker *self, printer *out) {
@@ -161,10 +173,13 @@ static void emit_code(const linker *self, printer *out) {
   }
 }
 
-static void print_stages(const linker *self, char *sources[2]) {
-  printer stages[2] = {new_printer(self, MS_STAGE_VERTEX), new_printer(self, MS_STAGE_FRAGMENT)};
+static void print_stages(const linker *self, char *sources[MS_STAGE_COUNT]) {
+  printer stages[2] = {new_printer(self, self->first_stage)};
+  if (self->stage_count == 2) {
+    stages[1] = new_printer(self, MS_STAGE_FRAGMENT);
+  }
   name_globals(self, stages);
-  for (printer *out = stages; out < stages + 2; out++) {
+  for (printer *out = stages; out < stages + self->stage_count; out++) {
     emit_header(out);
     emit_resources(out);
     emit_varyings(self, out);
@@ -177,15 +192,20 @@ static void print_stages(const linker *self, char *sources[2]) {
   }
 }
 
-bool emit_stages(lowered_shader *lowered, const ms_emit_options *options, char *sources[2]) {
-  linker self = {.lowered = lowered, .options = options};
+bool emit_stages(lowered_shader *lowered, const ms_emit_options *options, char *sources[MS_STAGE_COUNT]) {
+  bool is_kernel = options->workgroup_size[0] > 0;
+  linker self = {.lowered = lowered,
+                 .options = options,
+                 .first_stage = is_kernel ? MS_STAGE_COMPUTE : MS_STAGE_VERTEX,
+                 .stage_count = is_kernel ? 1 : 2};
   find_functions(&self);
-  bool ok =
-      schedule_stage(&self, MS_STAGE_FRAGMENT) && export_varyings(&self) && schedule_stage(&self, MS_STAGE_VERTEX);
+  bool ok = is_kernel ? schedule_stage(&self, MS_STAGE_COMPUTE)
+                      : schedule_stage(&self, MS_STAGE_FRAGMENT) && export_varyings(&self) &&
+                            schedule_stage(&self, MS_STAGE_VERTEX);
   if (ok) {
     print_stages(&self, sources);
   }
-  for (int stage = 0; stage < 2; stage++) {
+  for (int stage = 0; stage < MS_STAGE_COUNT; stage++) {
     for (size_t i = 0; i < self.functions[stage].count; i++) {
       schedule_free(&self.functions[stage].items[i].schedule);
     }

@@ -3,5 +3,6 @@
 
 #include "shader/lower.h"
 
-// Sets both sources, which the caller frees; or neither, and a message. Adds the vertex stage's exports to `lowered`.
-bool emit_stages(lowered_shader *lowered, const ms_emit_options *options, char *sources[2]);
+// Sets the sources of a kernel's stage or of the other two, which the caller frees; or none, and a message. Adds the
+// vertex stage's exports to `lowered`.
+bool emit_stages(lowered_shader *lowered, const ms_emit_options *options, char *sources[MS_STAGE_COUNT]);

@@ -191,7 +191,13 @@ static void emit_statement(printer *self, ir_id id) {
   case IR_CONTINUE:
   case IR_DISCARD:
     begin_line(self);
-    emit_text(self, jumps[node->kind - IR_BREAK]);
+    emit_text(self,
+              node->kind == IR_DISCARD && self->stage == MS_STAGE_COMPUTE ? "return;\n" : jumps[node->kind - IR_BREAK]);
+    break;
+  case IR_ACCESS:
+    begin_line(self);
+    emit_definition(self, id);
+    emit_text(self, ";\n");
     break;
   case IR_ASSIGN:
     begin_line(self);

@@ -1,5 +1,7 @@
 #include "shader/emit_resource.h"
 
+#include "shader/emit_memory.h"
+
 #include <stdio.h>
 
 typedef struct resource_spelling {
@@ -13,12 +15,19 @@ static const resource_spelling spellings[] = {
     [MS_RESOURCE_ATTRIBUTE] = {"a_", "ms_in_", "location", "in"},
     [MS_RESOURCE_OUTPUT] = {"", "ms_out_", "location", "out"},
     [MS_RESOURCE_BLOCK] = {"ms_", "ms_u_", "std140, binding", "uniform"},
+    [MS_RESOURCE_UNIFORM] = {"ms_", "ms_u_", "location", "uniform"},
+    [MS_RESOURCE_BUFFER] = {.prefix = "ms_"},
+    [MS_RESOURCE_WORKGROUP_ARRAY] = {.prefix = "ms_"},
+    [MS_RESOURCE_IMAGE_2D] = {"ms_", "ms_u_", "binding", "writeonly uniform image2D"},
+    [MS_RESOURCE_IMAGE_2D_ARRAY] = {"ms_", "ms_u_", "binding", "writeonly uniform image2DArray"},
+    [MS_RESOURCE_IMAGE_3D] = {"ms_", "ms_u_", "binding", "writeonly uniform image3D"},
     [MS_RESOURCE_TABLE] = {"ms_", "ms_u_", "binding", "uniform usamplerBuffer"},
     [MS_RESOURCE_SAMPLER_2D] = {"ms_", "ms_u_", "binding", "uniform sampler2D"},
     [MS_RESOURCE_SAMPLER_2D_SHADOW] = {"ms_", "ms_u_", "binding", "uniform sampler2DShadow"},
     [MS_RESOURCE_SAMPLER_2D_ARRAY] = {"ms_", "ms_u_", "binding", "uniform sampler2DArray"},
     [MS_RESOURCE_SAMPLER_3D] = {"ms_", "ms_u_", "binding", "uniform sampler3D"},
     [MS_RESOURCE_SAMPLER_CUBE] = {"ms_", "ms_u_", "binding", "uniform samplerCube"},
+    [MS_RESOURCE_SAMPLER_BUFFER] = {"ms_", "ms_u_", "binding", "uniform usamplerBuffer"},
 };
 
 static const resource_spelling varying_spelling = {.prefix = "v_", .library_prefix = "ms_v_"};
@@ -29,13 +38,13 @@ static const char *prefix_of(const printer *self, const ir_node *node) {
   return self->options->is_library ? spelling->library_prefix : spelling->prefix;
 }
 
-identifier emit_claim_global(printer stages[2], ir_id id) {
-  const ir_node *node = ir_at(stages->graph, id);
-  const char *wish = ir_string(stages->graph, node->kind == IR_VARYING ? node->name : node->detail);
+identifier emit_claim_global(printer *first, printer *last, ir_id id) {
+  const ir_node *node = ir_at(first->graph, id);
+  const char *wish = ir_string(first->graph, node->kind == IR_VARYING ? node->name : node->detail);
   identifier name;
   do {
-    name = names_claim(&stages[0].names, prefix_of(stages, node), wish);
-  } while (!names_take(&stages[1].names, name.text));
+    name = names_claim(&first->names, prefix_of(first, node), wish);
+  } while (last != first && !names_take(&last->names, name.text));
   return name;
 }
 
@@ -79,6 +88,10 @@ static void emit_block(printer *self, const ir_node *block) {
 static void emit_resource(printer *self, ir_id id) {
   const ir_node *node = ir_at(self->graph, id);
   const resource_spelling *spelling = emit_is_image(self, id) ? &table_image : &spellings[node->form];
+  if (!spelling->storage) {
+    emit_memory(self, id);
+    return;
+  }
   emit_layout(self, spelling->slot, node->slot);
   emit_text(self, spelling->storage);
   emit_text(self, " ");

@@ -3,8 +3,8 @@
 
 #include "shader/printer.h"
 
-// Gives a resource or a varying a name that is free in both stages, which a linker compares.
-identifier emit_claim_global(printer stages[2], ir_id id);
+// Gives a resource or a varying a name that is free in both stages, which a linker compares. They may be one.
+identifier emit_claim_global(printer *first, printer *last, ir_id id);
 // The declarations of the resources that the stage uses.
 void emit_resources(printer *self);
 void emit_varying(printer *self, ir_id id, ir_id named, int location);

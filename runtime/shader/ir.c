@@ -39,6 +39,8 @@ const ir_builtin_info ir_builtins[] = {
     [MS_BUILTIN_POINT_COORDINATE] = {"gl_PointCoord", MS_TYPE_VEC2},
     [MS_BUILTIN_FRONT_FACING] = {"gl_FrontFacing", MS_TYPE_BOOL},
     [MS_BUILTIN_FRAGMENT_DEPTH] = {"gl_FragDepth", MS_TYPE_FLOAT},
+    [MS_BUILTIN_WORKGROUP_ID] = {"gl_WorkGroupID", MS_TYPE_UVEC3},
+    [MS_BUILTIN_LOCAL_ID] = {"gl_LocalInvocationID", MS_TYPE_UVEC3},
 };
 
 // Texts and nodes share one map.

@@ -35,9 +35,10 @@ typedef enum ir_kind {
 
   IR_VARIABLE, // initial value
   IR_LOAD,
-  IR_STORE, // value, and perhaps an index; a swizzle or 0
-  IR_IF,    // condition; its first block, which the else block follows
-  IR_LOOP,  // from, below; its block. As an operand it is the counter.
+  IR_STORE,  // value, and perhaps an index; a swizzle or 0
+  IR_ACCESS, // memory, index and values, as far as it takes them. As an operand it is the word that it read.
+  IR_IF,     // condition; its first block, which the else block follows
+  IR_LOOP,   // from, below; its block. As an operand it is the counter.
   IR_BREAK,
   IR_CONTINUE,
   IR_DISCARD,
@@ -56,7 +57,7 @@ enum {
   IR_DERIVATIVE = 1, // a call that takes derivatives
   IR_BRANCHES = 2,   // a select that evaluates only one side
   IR_FLAT = 4,       // a varying that is not interpolated
-  IR_DISCARDS = 8,   // evaluating it may discard the fragment, so it can be neither dropped nor hoisted
+  IR_DISCARDS = 8,   // evaluating it may discard the fragment or write memory, so it can be neither dropped nor hoisted
   IR_STATIC = 16,    // it may print as a constant expression, which the driver evaluates while compiling
 };
 
@@ -64,7 +65,7 @@ typedef struct ir_node {
   uint8_t kind, stage;
   uint16_t flags;
   uint32_t type;
-  uint16_t form; // a resource's ms_resource_kind, or whether a function is public
+  uint16_t form; // a resource's ms_resource_kind, an ms_access, or whether a function is public
   uint16_t slot; // a resource's; or the number of the function that it is or belongs to, which is 0 for main()
   int32_t count; // of operands
   int32_t detail;

@@ -236,6 +236,16 @@ static void lower_store(lowering *self, ir_node node, variable_state *variable) 
   tie(self, &ir_at(self->graph, node.reference)->ties, variable->changed);
 }
 
+// A load that nothing uses is dropped, and any other access stays.
+static ir_id lower_access(lowering *self, ir_node node) {
+  if (!top(self)->reachable) {
+    return node.type ? add_zero(self, node.type) : 0;
+  }
+  node.flags = node.form == MS_ACCESS_LOAD ? 0 : IR_DISCARDS;
+  open_region(self)->has_variables = true;
+  return add_statement(self, node);
+}
+
 static bool read_operand(const lowering *self, int index, ir_constant *constant) {
   return self->optimise && ir_read_constant(self->graph, self->operands.items[index], constant);
 }
@@ -363,7 +373,8 @@ static void lower_statement(lowering *self, ir_node node, ir_id id) {
     end_block(self);
     break;
   case IR_EFFECT:
-    if (ir_has(self->graph, self->operands.items[0], IR_DISCARDS)) {
+    if (ir_has(self->graph, self->operands.items[0], IR_DISCARDS) ||
+        (node.stage == MS_STAGE_COMPUTE && ir_at(self->graph, self->operands.items[0])->kind == IR_REGION)) {
       ir_share(self->graph, node, self->operands.items);
     }
     break;
@@ -398,6 +409,8 @@ static ir_id lower_node(lowering *self, ir_id id) {
     return lower_variable(self, node, &self->variables[id]);
   case IR_LOAD:
     return lower_load(self, node, id);
+  case IR_ACCESS:
+    return lower_access(self, node);
   case IR_LOOP:
     return begin_loop(self, node);
   default:

@@ -1,5 +1,6 @@
 // The public interface. It only records calls: most shaders are found in a cache by their key, and never compiled.
 #include "core/hash.h"
+#include "shader/divergence.h"
 #include "shader/emit.h"
 
 #include <math.h>
@@ -10,7 +11,7 @@ struct ms_shader {
   bool optimise;
   uint16_t function_count;
   ARRAY(uint16_t) open_functions;
-  char *sources[2];
+  char *sources[MS_STAGE_COUNT];
   uint64_t sources_key; // of what was recorded when they were emitted
 };
 
@@ -225,6 +226,18 @@ void ms_shader_discard(ms_shader *shader) {
   record_marker(shader, IR_DISCARD);
 }
 
+ms_value ms_shader_access(ms_shader *shader, ms_access access, ms_value memory, ms_value index, ms_value first,
+                          ms_value second) {
+  bool has_result = access != MS_ACCESS_BARRIER && access != MS_ACCESS_STORE;
+  ir_node node = {.kind = IR_ACCESS, .type = has_result ? MS_TYPE_UINT : MS_TYPE_VOID, .form = access};
+  node.count = second ? 4 : first ? 3 : memory ? 2 : 0;
+  return ir_append(&shader->recorded, node, (ir_id[]){memory, index, first, second});
+}
+
+ms_value ms_shader_divergent_barrier(const ms_shader *shader) {
+  return divergence_find_barrier(&shader->recorded);
+}
+
 static ir_node root(const ms_shader *shader, ir_kind kind, ms_stage stage, int count) {
   size_t depth = shader->open_functions.count;
   return (ir_node){
@@ -257,8 +270,16 @@ ms_declaration ms_shader_function_end(ms_shader *shader, ms_stage stage, const c
 }
 
 uint64_t ms_shader_key(const ms_shader *shader, const ms_emit_options *options) {
-  uint8_t settings[] = {shader->optimise, (uint8_t)options->precision, options->short_sines, options->tables_as_images,
-                        options->is_library};
+  const uint16_t *size = options->workgroup_size;
+  uint16_t settings[] = {shader->optimise,
+                         (uint16_t)options->precision,
+                         options->short_sines,
+                         options->tables_as_images,
+                         options->is_library,
+                         options->first_buffer_image,
+                         size[0],
+                         size[1],
+                         size[2]};
   return ir_hash(&shader->recorded, hash_bytes(settings, sizeof settings, 0));
 }
 

@@ -140,6 +140,7 @@ static void choose(chooser *self, ir_id id) {
   }
   if (ir_is_statement(node)) {
     self->texts[id].length = NAME_LENGTH;
+    placed->temporary = node->kind == IR_ACCESS && placed->uses > 0;
     schedule_scope_at(self->schedule, placed->scope)->printed += node->kind != IR_LOAD;
   } else if (!placed->temporary) {
     self->texts[id] = measure(self, id);

@@ -1,6 +1,7 @@
 #include "shadow/signature.h"
 
 #include "core/hash.h"
+#include "gpu/texture.h"
 #include "material/plain.h"
 #include "material/values.h"
 #include "program/cache.h"
@@ -37,6 +38,9 @@ static uint64_t hash_detail(const draw_item *item, bool with_colors, uint64_t ha
   if (detail && detail->is_batch) {
     return hash_bytes(object_row(item->data), (size_t)(with_colors ? MS_MEMBER_ROWS : MS_INSTANCE_ROWS) * ROW_SIZE,
                       hash);
+  }
+  if (detail && detail->counter) {
+    hash = hash_mix(hash, (uint64_t)detail->counter->serial << 32U | detail->counter->version);
   }
   uint32_t ignored = with_colors ? UINT32_MAX : MS_HEADER_COLORS;
   return detail && detail->header ? hash_mix(hash, rows_signature(detail->header, ignored)) : hash;

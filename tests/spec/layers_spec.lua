@@ -5,11 +5,11 @@ local shell = require("support.shell")
 
 -- core/ takes a lock, so threads come before the rest of os/.
 local C_LAYERS = "os/thread.h os/thread.c core os platform gpu asset "
-  .. "export shader program material scene light animation render shadow overlay launcher"
+  .. "export shader program material scene light animation render compute shadow overlay launcher"
 
 -- native.lua raises through base/errors.lua, which therefore comes before the rest of base/, with what it uses.
 local LUA_LAYERS = "base/strings.lua base/tail_calls.lua base/errors.lua native.lua "
-  .. "base resources graph nodes effect materials scene render post loaders "
+  .. "base resources graph nodes effect compute materials scene render post loaders "
   .. "live export cli"
   .. " nodes.lua init.lua"
 

@@ -42,13 +42,15 @@ function graph.glsl(fields)
   return source or error(problem, 0)
 end
 
---- Has Khronos's reference compiler check both stages of each program, since a driver forgives more than GLSL does.
+--- Has Khronos's reference compiler check the stages of each program, since a driver forgives more than GLSL does.
 function graph.validatePrograms(programs)
   local folder, words = shell.folder(), { "glslangValidator" }
   for i, program in ipairs(programs) do
-    for name, extension in pairs({ vertex = "vert", fragment = "frag" }) do
-      table.insert(words, ("%d-%s.%s"):format(i, (program.label or ""):gsub("%W+", "-"), extension))
-      folder:write(words[#words], program[name])
+    for name, extension in pairs({ vertex = "vert", fragment = "frag", compute = "comp" }) do
+      if program[name] then
+        table.insert(words, ("%d-%s.%s"):format(i, (program.label or ""):gsub("%W+", "-"), extension))
+        folder:write(words[#words], program[name])
+      end
     end
   end
   local result = folder:run(words)

@@ -75,6 +75,7 @@ local ARGUMENTS = {
   Color = function() return "teal" end,
   studioEnvironment = function() end,
   Texture = picture,
+  StorageTexture = picture,
   CubeTexture = cube,
   RenderTarget = function() return { width = 2, height = 2 } end,
   Geometry = geometry,

@@ -15,8 +15,9 @@ function glsl.run(options)
   local texts = {}
   local status = command.withScript(options.file, function(source)
     for _, program in ipairs(require("moonshade.live.programs").of(source)) do
-      for _, stage in ipairs({ "vertex", "fragment" }) do
-        texts[#texts + 1] = ("// ---- %s: %s shader ----\n%s\n"):format(program.label, stage, program[stage])
+      for _, stage in ipairs({ "vertex", "fragment", "compute" }) do
+        local text = program[stage]
+        texts[#texts + 1] = text and ("// ---- %s: %s shader ----\n%s\n"):format(program.label, stage, text)
       end
     end
   end)

@@ -10,6 +10,9 @@ local C = native.C
 
 local lowering = {}
 
+---@type ms.Need
+local COUNTS = { kind = "counts" }
+
 --- Like pcall. Lowering branches too much for LuaJIT, which takes longer to trace it than to run it.
 ---@return boolean ok
 ---@return any problem
@@ -35,6 +38,9 @@ function lowering.run(subject, work, ...)
   context.merge(subject.options.contextNode, mounted, used)
   local builder = Builder.new(subject, mounted)
   builder.contexts = used
+  if subject.traits.counted then
+    builder:need(COUNTS)
+  end
   local ok, problem = interpret(work, builder, ...)
   if not ok then
     builder:finish()
@@ -63,6 +69,7 @@ end
 function lowering.options(subject, isLibrary)
   local options, quirks = lowering.plainOptions(subject, isLibrary), gpu.info().quirks
   options.tables_as_images = quirks.compiles_texture_state
+  options.first_buffer_image = quirks.has_slow_storage_blocks and C.MS_FIRST_BUFFER_IMAGE or 0
   -- Short sines exist only for the types that the graph has, and an edit may call for others.
   options.short_sines = quirks.has_slow_sines and not subject.options.onBeforeCompile
   return options
@@ -77,7 +84,7 @@ end
 
 ---@param builder ms.Builder
 ---@param options any
----@return { vertex: string, fragment: string }
+---@return table<string, string> texts by stage
 function lowering.emit(builder, options)
   local function textOf(stage)
     local pointer = C.ms_shader_source(builder.shader, stage, options)
@@ -85,6 +92,9 @@ function lowering.emit(builder, options)
       builder:fail(nil, "%s", native.message())
     end
     return ffi.string(pointer)
+  end
+  if builder.stage == "compute" then
+    return { compute = textOf(C.MS_STAGE_COMPUTE) }
   end
   return { vertex = textOf(C.MS_STAGE_VERTEX), fragment = textOf(C.MS_STAGE_FRAGMENT) }
 end

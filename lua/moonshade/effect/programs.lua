@@ -27,7 +27,7 @@ local programs = {}
 ---@field label string
 ---@field parameters table<string, any>
 ---@field previous? table<string, any> the parameters of the pass's last program
----@field material ms.Material
+---@field material ms.Material|ms.Kernel
 ---@field inBackground boolean where a new program is linked
 
 programs.cache = C.ms_programs()
@@ -107,7 +107,7 @@ function programs.find(structure, request)
 end
 
 --- The program of this source, from memory, from disk or from the driver. It may not be linked yet.
----@param texts { vertex: string, fragment: string }
+---@param texts table<string, string> by stage
 ---@param structure ffi.cdata*|0
 ---@param request ms.Request
 ---@param placesIn fun(stage: string): table<integer, ms.GlslPlace> who wrote each line, for a message
@@ -123,7 +123,10 @@ function programs.obtain(texts, structure, request, placesIn)
     end
     return require("moonshade.resources.glsl.log").explain(log or message, shader)
   end
-  local pointer = native.check(C.ms_program_obtain(texts.vertex, texts.fragment, structure, request.inBackground))
+  local pointer = native.check(
+    texts.compute and C.ms_program_obtain_kernel(texts.compute, structure, request.inBackground)
+      or C.ms_program_obtain(texts.vertex, texts.fragment, structure, request.inBackground)
+  )
   if not request.inBackground and C.ms_program_settle(pointer, true) == C.MS_LINK_FAILED then
     local message = native.message()
     C.ms_resource_drop(pointer)

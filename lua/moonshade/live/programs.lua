@@ -1,5 +1,6 @@
 -- Finds and builds every program that a scene script uses.
 
+local Kernel = require("moonshade.compute.kernel")
 local app = require("moonshade.live.app")
 local renderer = require("moonshade.render.renderer")
 local report = require("moonshade.live.report")
@@ -8,8 +9,9 @@ local programs = {}
 
 ---@class ms.ProgramText
 ---@field label string
----@field vertex string
----@field fragment string
+---@field vertex? string
+---@field fragment? string
+---@field compute? string a kernel has only this
 
 --- Runs `action`, and tells `listener` of each render, since only running a script shows what it draws by itself.
 ---@param file string
@@ -23,22 +25,26 @@ local function overhearRenders(file, listener, action)
   end)
   local ok, problem = report.protect(file, action)
   rawset(renderer, "render", nil)
+  Kernel.observer = nil
   if not ok then
     error(problem, 0)
   end
 end
 
---- Runs the script and its first frame. Hidden and off-screen objects count too.
+--- Runs the script and its first frame. Hidden and off-screen objects count too, and kernels that have not run.
 ---@param source ms.Script
 ---@return ms.ProgramText[]
 function programs.of(source)
-  local found, seen = {}, {}
+  local found, seen, kernels = {}, {}, {}
   local function compile(...)
     for _, program in ipairs(renderer:compile(...)) do
-      local key = table.concat({ program.label, program.vertex, program.fragment }, "\0")
+      local key = table.concat({ program.label, program.vertex or program.compute, program.fragment }, "\0")
       found[#found + 1] = not seen[key] and program or nil
       seen[key] = true
     end
+  end
+  function Kernel.observer(kernel)
+    kernels[#kernels + 1] = kernel
   end
   overhearRenders(source.file, compile, function()
     local running = app.start(source)
@@ -48,6 +54,9 @@ function programs.of(source)
       running:draw()
     else
       compile(running:getSubject())
+    end
+    for _, kernel in ipairs(kernels) do
+      compile(kernel)
     end
   end)
   return found

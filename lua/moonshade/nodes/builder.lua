@@ -30,7 +30,7 @@ local C = require("moonshade.native").C
 ---@class ms.Builder
 ---@field shader ffi.cdata*
 ---@field subject ms.Subject
----@field stage "vertex"|"fragment"
+---@field stage "vertex"|"fragment"|"compute"
 ---@field isTiled boolean whether its nodes fit the program to one tile of the frame
 ---@field environment ms.Environment
 ---@field environments ms.Environments
@@ -45,6 +45,7 @@ local C = require("moonshade.native").C
 ---@field unread table<ms.Node, true> nodes that its user put here, until they are lowered
 ---@field discardCount integer grows with whatever is lowered that may discard
 ---@field discardsInGlsl? boolean whether a GLSL function is among that
+---@field readsBlock? boolean whether a member of a uniform block has been lowered
 ---@field lastDeferred? ms.Node takes the blame for a cycle
 ---@field deferredDepth integer
 ---@field depth integer
@@ -113,7 +114,8 @@ end
 ---@param what string
 function Builder:requireFragment(culprit, what)
   if self.stage ~= "fragment" then
-    self:fail(culprit, "%s exists only for pixels, and cannot be used for a vertex or in a varying", what)
+    local place = self.stage == "compute" and "by a kernel" or "for a vertex or in a varying"
+    self:fail(culprit, "%s exists only for pixels, and cannot be used %s", what, place)
   end
 end
 
@@ -285,7 +287,7 @@ function Builder:declare(declaration)
   return self.declarations[declaration]
 end
 
-local STAGES = { vertex = C.MS_STAGE_VERTEX, fragment = C.MS_STAGE_FRAGMENT }
+local STAGES = { vertex = C.MS_STAGE_VERTEX, fragment = C.MS_STAGE_FRAGMENT, compute = C.MS_STAGE_COMPUTE }
 
 --- Has a region run though no output needs its value, as one that discards must.
 ---@param region integer
@@ -310,7 +312,7 @@ end
 ---@field body fun(builder: ms.Builder): ms.Node? may assign outputs and discard, and gives the result if there is one
 
 --- Adds it to a stage, unless it is there already.
----@param stage "vertex"|"fragment"
+---@param stage "vertex"|"fragment"|"compute"
 ---@param emitted ms.EmittedFunction
 ---@return integer declaration
 function Builder:addFunction(stage, emitted)

@@ -5,13 +5,14 @@ local registry = require("moonshade.nodes.registry")
 
 local builtin = {}
 
---- Exports a node that takes no arguments, and so is its own example.
+--- Exports a node that takes no arguments, which is its own example by default.
 ---@param name string
 ---@param doc string
 ---@param value ms.Node
+---@param example? string
 ---@return ms.Node
-function builtin.export(name, doc, value)
-  return registry.define(name, { doc = doc, example = "N." .. name }, value)
+function builtin.export(name, doc, value, example)
+  return registry.define(name, { doc = doc, example = example or "N." .. name }, value)
 end
 
 local function lowerRedefinable(builder, self)

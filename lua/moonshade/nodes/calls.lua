@@ -17,7 +17,7 @@ local function lowerRegion(builder, call)
   local result = builder:lowerBlock(call.block, call.result)
   local isSingle = type(result) == "number"
   local region = C.ms_shader_region_end(builder.shader, isSingle and result or 0)
-  if call.discards or (call.touchesMemory and builder.stage == "compute") then
+  if call.discards or (call.block.call.precedesKernel and builder.stage == "compute") then
     builder:addEffect(region)
   end
   if isSingle then
@@ -42,7 +42,7 @@ end
 ---@param builder ms.Builder
 local function lowerCall(builder, self)
   if self._scope then
-    return lowerRegion(builder, self._data)
+    return builder.locals[self] or lowerRegion(builder, self._data)
   end
   local environment, environments = builder.environment, builder.environments
   local earlier = within(within(within(builder.shared, self._data), builder.stage), environment.values)
@@ -78,6 +78,22 @@ local function mergeIntoCaller(block)
   caller.call.isContextual = caller.call.isContextual or call.isContextual
 end
 
+--- A call that reads memory cannot wait until it is needed if its kernel writes to that memory, before or after.
+local function lowerOnItsLine(builder, statement)
+  local data = statement.defines._data
+  local outermost = data.block.call
+  while outermost.caller do
+    outermost = outermost.caller
+  end
+  for memory in pairs(outermost.memoryWrites or {}) do
+    if data.block.call.memoryReads[memory] then
+      builder.locals[statement.defines] = builder:lowerBlock(data.block, data.result)
+      return
+    end
+  end
+  builder.locals[statement.defines] = nil
+end
+
 --- Any other call is a value, which runs where it is needed. What it reads of outer variables is fixed here.
 local function callNode(block, result)
   local call = block.call
@@ -85,9 +101,12 @@ local function callNode(block, result)
     statement.wasMoved = true
     variables.recordRead(block.parent, statement.variable, statement.defines)
   end
-  local data = { block = block, result = result, discards = call.reach == 0, touchesMemory = call.reach < 1 }
+  local data = { block = block, result = result, discards = call.reach == 0 }
   local made = node.new(result and result.type or "void", lowerCall, nil, data)
-  local home = #call.outerReads > 0 and block.parent or call.outerScope
+  local home = (#call.outerReads > 0 or call.memoryReads) and block.parent or call.outerScope
+  if call.memoryReads and block.parent then
+    table.insert(block.parent.statements, { lower = lowerOnItsLine, defines = made, isRead = true })
+  end
   made._isContextual = call.isContextual
   return home and scope.adopt(made, home) or made
 end

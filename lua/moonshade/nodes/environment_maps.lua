@@ -86,7 +86,7 @@ end
 ---@return ms.Node
 function Reader:sample(direction)
   return primitives.late("vec3", function(builder)
-    if builder.stage == "vertex" then
+    if builder.stage ~= "fragment" then
       return self:atLevel(direction, 0)
     end
     return primitives.call("vec4", SAMPLE, { self.sampler, direction }).rgb

@@ -19,6 +19,7 @@ local tables = require("moonshade.base.tables")
 ---@field reads table<string, ms.Node> the context's values as nodes
 ---@field vertex ms.Memo
 ---@field fragment ms.Memo
+---@field compute ms.Memo
 
 --- The environments of one build.
 ---@class ms.Environments
@@ -41,7 +42,7 @@ end
 
 local function newEnvironment(values, defined, definitions, root)
   local made = { values = values, defined = defined, definitions = definitions, derived = {}, reads = {} }
-  made.vertex, made.fragment = Environments.newMemo(), Environments.newMemo()
+  made.vertex, made.fragment, made.compute = Environments.newMemo(), Environments.newMemo(), Environments.newMemo()
   made.root, made.family = root or made, root and root.family or {}
   made.family[values] = made
   return made

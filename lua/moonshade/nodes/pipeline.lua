@@ -9,7 +9,14 @@ local C = require("moonshade.native").C
 
 local pipeline = {}
 
+local function refuseKernel(builder)
+  builder:fail(nil, "a kernel has no object, vertex or pixel, so it cannot use positions, uv() and their kin")
+end
+
 local function lowerBuiltin(builder, self)
+  if builder.stage == "compute" and self._data < C.MS_BUILTIN_WORKGROUP_ID then
+    refuseKernel(builder)
+  end
   return C.ms_shader_builtin(builder.shader, self._data)
 end
 
@@ -25,9 +32,14 @@ pipeline.fragmentCoordinate = builtin("vec4", C.MS_BUILTIN_FRAGMENT_COORDINATE)
 pipeline.pointCoordinate = builtin("vec2", C.MS_BUILTIN_POINT_COORDINATE)
 pipeline.frontFacing = builtin("bool", C.MS_BUILTIN_FRONT_FACING)
 pipeline.fragmentDepth = builtin("float", C.MS_BUILTIN_FRAGMENT_DEPTH)
+pipeline.workgroupID = builtin("uvec3", C.MS_BUILTIN_WORKGROUP_ID)
+pipeline.localID = builtin("uvec3", C.MS_BUILTIN_LOCAL_ID)
 
 local function lowerResource(builder, self)
   local shader, own = builder.shader, self._data
+  if builder.stage == "compute" and own.kind == C.MS_RESOURCE_ATTRIBUTE then
+    refuseKernel(builder)
+  end
   local layout = own.fields and C.ms_shader_struct(shader, own.typeName, own.fields, #own.members) or 0
   return C.ms_shader_resource(shader, own.kind, own.slot, types.id(self.type), own.name, layout)
 end
@@ -58,6 +70,7 @@ local SAMPLERS = {
   sampler2DArray = C.MS_RESOURCE_SAMPLER_2D_ARRAY,
   sampler3D = C.MS_RESOURCE_SAMPLER_3D,
   samplerCube = C.MS_RESOURCE_SAMPLER_CUBE,
+  usamplerBuffer = C.MS_RESOURCE_SAMPLER_BUFFER,
 }
 
 ---@param type string the node's, such as "sampler2D"
@@ -66,6 +79,40 @@ local SAMPLERS = {
 ---@return ms.Node
 function pipeline.sampler(type, unit, name)
   return resource(type, SAMPLERS[type], unit, name)
+end
+
+--- A kernel's count along each axis, and then the address of its values.
+pipeline.dispatch = resource("uvec4", C.MS_RESOURCE_UNIFORM, 0, "dispatch")
+--- What workgroupID counts from, since a long dispatch is made in pieces.
+pipeline.firstWorkgroup = resource("uvec3", C.MS_RESOURCE_UNIFORM, 1, "firstWorkgroup")
+
+--- A kernel's view of a buffer's words.
+---@param binding integer
+---@param name string
+---@return ms.Node
+function pipeline.buffer(binding, name)
+  return resource("buffer", C.MS_RESOURCE_BUFFER, binding, name)
+end
+
+---@param words integer
+---@param name string that no other has
+---@return ms.Node
+function pipeline.workgroupArray(words, name)
+  return resource("buffer", C.MS_RESOURCE_WORKGROUP_ARRAY, words, name)
+end
+
+local IMAGES = {
+  sampler2D = C.MS_RESOURCE_IMAGE_2D,
+  sampler2DArray = C.MS_RESOURCE_IMAGE_2D_ARRAY,
+  sampler3D = C.MS_RESOURCE_IMAGE_3D,
+}
+
+--- A texture that a kernel writes.
+---@param samplerType string what would sample it
+---@param unit integer
+---@return ms.Node
+function pipeline.image(samplerType, unit)
+  return resource("image", IMAGES[samplerType], unit, "image" .. unit)
 end
 
 local function lowerRead(builder, self)
@@ -89,6 +136,7 @@ function pipeline.table(unit, name)
 end
 
 local function lowerMember(builder, self)
+  builder.readsBlock = true
   return C.ms_shader_member(builder.shader, builder:lower(self._inputs[1]), self._data)
 end
 

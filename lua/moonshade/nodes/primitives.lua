@@ -145,7 +145,9 @@ function primitives.index(type, whole, index)
 end
 
 local function lowerVarying(builder, self)
-  if self._scope and builder.stage ~= "vertex" then
+  if builder.stage == "compute" then
+    return builder:lower(self._inputs[1])
+  elseif self._scope and builder.stage ~= "vertex" then
     builder:fail(self, "a varying cannot use a pixel's variables or loop counters (put the whole Fn call inside it)")
   end
   local value = builder:lowerIn("vertex", self._inputs[1])

@@ -27,6 +27,9 @@ local scope = {}
 ---@field isContextual boolean
 ---@field returns? ms.Statement[] its Returns so far
 ---@field varyings? ms.VaryingUses of an outermost call
+---@field memoryReads? table<any, true> the buffers and workgroups' arrays that it reads, or any call within it
+---@field memoryWrites? table<any, true> of an outermost call: those that it writes, likewise
+---@field precedesKernel? boolean it is outermost and touches memory, so a kernel that uses it runs it first
 ---@field nodes ms.Node[] all that belong to a block, in the order made; one list for a call and those inside it
 ---@field firstNode? integer where its own start in that list
 

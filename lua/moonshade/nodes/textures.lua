@@ -138,7 +138,7 @@ local function lowerSample(builder, self)
   local texel
   if lookup.dx then
     texel = primitives.call("vec4", SAMPLE_GRADIENT, { sampler, uv, lookup.dx, lookup.dy })
-  elseif level or builder.stage == "vertex" or lookup.image.isTopDown then
+  elseif level or builder.stage ~= "fragment" or lookup.image.isTopDown then
     texel = primitives.call("vec4", SAMPLE_LEVEL, { sampler, uv, level or N.float(0) })
   else
     texel = primitives.call("vec4", SAMPLE, { sampler, uv, lookup.bias })

@@ -125,10 +125,20 @@ end
 
 local function sourceOf(build)
   local info = build.program.info
+  if build.storages then
+    return { label = build.label, compute = ffi.string(info.compute) }
+  end
   return { label = build.label, vertex = ffi.string(info.vertex), fragment = ffi.string(info.fragment) }
 end
 
-local methods = {}
+--- It loads with the first kernel.
+---@return ms.Computing
+local function computing(self)
+  self._kernels = self._kernels or require("moonshade.render.computing").new(self._frame)
+  return self._kernels
+end
+
+local methods = { _computing = computing }
 
 --- Draws into a target or the frame, and waits for any programs that it needs. `render(node [, target])` draws a node.
 --- In place of a target, `{ target, clear }` may say what is cleared first: everything, only `"depth"`, or nothing.
@@ -140,17 +150,42 @@ function methods.render(self, scene, camera, target)
   if frame.destination == self._display then
     frame.pacing:pace(frame, scene, camera, target)
   end
+  if self._kernels and not frame.isDryRun then
+    self._kernels:noteRender()
+  end
   frame:render(root)
 end
 
+--- Runs a kernel, or a list of them in order. Whatever comes after it sees what it wrote.
+---@param kernels ms.Kernel|ms.Kernel[]
+function methods.compute(self, kernels)
+  computing(self):compute(kernels)
+end
+
+--- Sorts a buffer of floats, ints or uints in place, ascending and stably. `values` moves with it.
+---@param keys ms.Node
+---@param values? ms.Node a buffer of any type, with as many elements
+function methods.sort(self, keys, values)
+  computing(self):sort(keys, values)
+end
+
+--- Replaces each element of a buffer with the sum of those before it.
+---@param buffer ms.Node
+function methods.prefixSum(self, buffer)
+  computing(self):prefixSum(buffer)
+end
+
 --- Builds every program that render could need with the same arguments, for hidden objects too.
----@param scene ms.Object|ms.Node
+--- It takes a kernel as well, whose text is under `compute`.
+---@param scene ms.Object|ms.Node|ms.Kernel
 ---@param camera? ms.Camera|ms.RenderTarget
 ---@param target? ms.RenderTarget
 ---@return { label: string, vertex: string, fragment: string }[]
 function methods.compile(self, scene, camera, target)
   local sources, listed = {}, {}
-  for _, build in ipairs(self._frame:compile(rootFor(self, scene, camera, target))) do
+  local isKernel = class.of(scene) and scene.isKernel
+  local found = isKernel and computing(self):compile(scene) or self._frame:compile(rootFor(self, scene, camera, target))
+  for _, build in ipairs(found) do
     if not listed[build.program] then
       sources[#sources + 1], listed[build.program] = sourceOf(build), true
     end
@@ -247,10 +282,11 @@ function methods.present(self)
   end
 end
 
---- The jobs of the last render, in the order in which they ran. It waits for the GPU to have finished them.
+--- The jobs of the last render and its kernels, in the order in which they ran. It waits for the GPU to have finished them.
 ---@return table[] jobs each with name, kind, width, height, drawCalls, cpuMs, gpuMs and reads
 function methods.profile(self)
-  return Plan.profile(self._frame.records, true)
+  local records = self._frame.records
+  return Plan.profile(self._kernels and self._kernels:around(records) or records, true)
 end
 
 local function shadowTriangles(records)

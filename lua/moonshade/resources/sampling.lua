@@ -53,6 +53,8 @@ local ZERO, ONE = vector.vec2(0), vector.vec2(1)
 function sampling.configure(self)
   sampling.describe(settings.sampler, self.wrap, self.filter, self.anisotropy)
   settings.sampler.min_filter = C["MS_MIN_FILTER_" .. (self._minFilter or "unset"):upper():gsub("-MIPMAP%-", "_")]
+  -- Its smaller levels would be made again after each kernel, so it has them only if minFilter asks.
+  settings.sampler.mipmaps = settings.sampler.mipmaps and not self._isStorage
   settings.sampler.compares = self._compares or false
   settings.color_space = C["MS_COLOR_SPACE_" .. (self._colorSpace or "unset"):upper()]
   local tiling, offset, center = self._tiling or ONE, self._offset or ZERO, self._center or ZERO

@@ -148,8 +148,10 @@ local function clone(self)
   if self._isDrawn or self._isShared then
     errors.raise("this texture belongs to a render target or to moonshade, and cannot be cloned")
   end
-  local copy =
-    TextureBase.bareLike(self, { _tilesFirst = self._tilesFirst, _userData = tables.deepCopy(self.userData) })
+  local copy = TextureBase.bareLike(
+    self,
+    { _tilesFirst = self._tilesFirst, _isStorage = self._isStorage, _userData = tables.deepCopy(self.userData) }
+  )
   for name in SETTINGS:gmatch("%S+") do
     copy[name] = self[name]
   end
@@ -234,17 +236,21 @@ end
 
 local CONTENTS = { path = true, data = true, width = true, height = true, depth = true, layers = true, format = true }
 
----@param fields? table
+--- Of 2D, 3D and array textures.
+Texture.PlainClass = Class
+
+---@param Own ms.Class that or a subclass
+---@param fields table a constructor's
+---@param state table its private fields
 ---@return ms.Texture
-function Texture.new(fields)
-  fields = class.arguments("Texture", fields)
+function Texture.make(Own, fields, state)
   if fields.depth ~= nil and fields.layers ~= nil then
     errors.raise("a Texture takes depth, for a 3D texture, or layers, for an array texture, but not both")
   end
   local textureType = fields.depth ~= nil and textureTypes.volume
     or fields.layers ~= nil and textureTypes.array
     or textureTypes.flat
-  local self = class.assign(Texture.bare({}, textureType), fields, CONTENTS)
+  local self = class.assign(TextureBase.bare(Own, textureType, state), fields, CONTENTS)
   if fields.path ~= nil then
     if fields.data ~= nil or fields.width or fields.height or fields.format then
       errors.raise("a Texture takes a path, or else width, height, data and format, but not both")
@@ -261,6 +267,12 @@ function Texture.new(fields)
     setData(self, fields.data, extent)
   end
   return self
+end
+
+---@param fields? table
+---@return ms.Texture
+function Texture.new(fields)
+  return Texture.make(Class, class.arguments("Texture", fields), {})
 end
 
 --- A texture with settings of its own, and the pixels of one that will not change. They stay on the GPU only once.

@@ -4,6 +4,7 @@ local Mesh = require("moonshade.scene.mesh")
 local Object = require("moonshade.scene.object")
 local SkinnedMesh = require("moonshade.scene.skinned_mesh")
 local color = require("moonshade.base.color")
+local counting = require("moonshade.scene.counting")
 local header = require("moonshade.scene.header")
 local morphing = require("moonshade.scene.morphing")
 local placement = require("moonshade.scene.placement")
@@ -120,6 +121,7 @@ local definition = {
   methods = methods,
   fields = {
     count = { kind = repetition.countKind, default = 1, set = setCount, doc = "How many instances are drawn." },
+    countNode = counting.field,
   },
 }
 

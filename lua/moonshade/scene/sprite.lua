@@ -3,6 +3,7 @@
 local Geometry = require("moonshade.resources.geometry")
 local Mesh = require("moonshade.scene.mesh")
 local Object = require("moonshade.scene.object")
+local counting = require("moonshade.scene.counting")
 local header = require("moonshade.scene.header")
 local perRun = require("moonshade.base.per_run")
 local repetition = require("moonshade.scene.repetition")
@@ -65,6 +66,7 @@ Sprite.new = Object.define("Sprite", {
       set = setCount,
       doc = "How many times it is drawn, each with its instanceIndex.",
     },
+    countNode = counting.field,
   },
 })
 

@@ -79,17 +79,21 @@ static void write_staged(GLuint name, size_t offset, const char *bytes, size_t s
   }
 }
 
-void gpu_buffer_write(gpu_buffer *buffer, size_t offset, const void *bytes, size_t size) {
+void gl_buffer_write(GLuint name, size_t offset, const void *bytes, size_t size) {
   enum { LARGEST_QUEUED = 256 }; // Mesa passes a write this small along with its commands
-  GPU_TAKE_TURN;
   if (quirks.flushes_before_buffer_write) {
     glFlush();
   }
   if (quirks.stages_buffer_writes && size > LARGEST_QUEUED) {
-    write_staged(buffer->name, offset, bytes, size);
+    write_staged(name, offset, bytes, size);
   } else {
-    glNamedBufferSubData(buffer->name, (GLintptr)offset, (GLsizeiptr)size, bytes);
+    glNamedBufferSubData(name, (GLintptr)offset, (GLsizeiptr)size, bytes);
   }
+}
+
+void gpu_buffer_write(gpu_buffer *buffer, size_t offset, const void *bytes, size_t size) {
+  GPU_TAKE_TURN;
+  gl_buffer_write(buffer->name, offset, bytes, size);
 }
 
 void gpu_buffer_replace(gpu_buffer *buffer, const void *bytes, size_t size) {

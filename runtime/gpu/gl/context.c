@@ -32,9 +32,18 @@ static GLADapiproc find_function(const char *name) {
 }
 
 static int32_t limit_of(GLenum name, int32_t at_most) {
-  GLint value = 0;
-  glGetIntegerv(name, &value);
-  return value < at_most ? value : at_most;
+  GLint64 value = 0;
+  glGetInteger64v(name, &value);
+  return value < at_most ? (int32_t)value : at_most;
+}
+
+static void find_kernel_limits(void) {
+  enum { MOST_BUFFERS = 16 };
+  int32_t block_words = limit_of(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, INT32_MAX) / 4;
+  bool is_by_block = !shared_quirks.has_slow_storage_blocks && block_words < gpu_info.max_table_rows;
+  gpu_info.max_buffer_words = is_by_block ? block_words : gpu_info.max_table_rows;
+  gpu_info.max_buffers = limit_of(GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS, MOST_BUFFERS);
+  gpu_info.max_workgroup_words = limit_of(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE, UINT16_MAX * 4) / 4;
 }
 
 // The first of the threads' calls ends before the second begins.
@@ -72,6 +81,7 @@ bool gl_set_up_context(void) {
   gpu_info.max_table_rows = limit_of(GL_MAX_TEXTURE_BUFFER_SIZE, INT32_MAX);
   gpu_info.max_samples = limit_of(GL_MAX_SAMPLES, 16);
   gpu_info.max_textures = limit_of(GL_MAX_TEXTURE_IMAGE_UNITS, GPU_TEXTURE_UNIT_COUNT) - MS_FIRST_TEXTURE_UNIT;
+  find_kernel_limits();
   return true;
 }
 

@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "core/ranges.h"
 #include "gpu/gl/context.h"
+#include "gpu/gl/image.h"
 #include "gpu/gl/quirks.h"
 #include "gpu/gl/stream.h"
 
@@ -172,6 +173,20 @@ bool gpu_draw(const gpu_vertex_input *input, ms_primitive primitive, const gpu_c
   } else {
     return draw_indirectly(MODES[primitive], commands, count);
   }
+  return true;
+}
+
+bool gpu_draw_counted(const gpu_vertex_input *input, ms_primitive primitive, const gpu_command *command,
+                      gpu_image *counter) {
+  bind_input(input, true);
+  if (!gl_stream_write(&indirect, command, sizeof *command)) {
+    return false;
+  }
+  gl_barrier_before(&counter->hazards, GL_USE_TRANSFER);
+  glCopyNamedBufferSubData(counter->buffer, indirect.buffer.name, 0,
+                           (GLintptr)(indirect.start + offsetof(gpu_command, instance_count)), sizeof(uint32_t));
+  glBindBuffer(GL_DRAW_INDIRECT_BUFFER, indirect.buffer.name);
+  glDrawElementsIndirect(MODES[primitive], GL_UNSIGNED_INT, at_offset(indirect.start));
   return true;
 }
 

@@ -2,17 +2,12 @@
 
 #include "core/memory.h"
 #include "gpu/gl/context.h"
+#include "gpu/gl/objects.h"
 #include "gpu/gl/sampler.h"
 
 #include <string.h>
 
-struct gpu_image {
-  ms_texture_desc desc; // without its label
-  uint32_t references;
-  GLuint name;
-  GLuint srgb_view; // made when first needed
-  bool levels_outdated;
-};
+enum { WORD = sizeof(uint32_t) };
 
 static const struct {
   GLenum internal, channels, type; // the last two are of pixels in memory
@@ -28,9 +23,11 @@ static const struct {
     [MS_FORMAT_RG32F] = {GL_RG32F, GL_RG, GL_FLOAT},
     [MS_FORMAT_DEPTH] = {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT},
     [MS_FORMAT_DEPTH_STENCIL] = {GL_DEPTH24_STENCIL8, GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8},
+    [MS_FORMAT_R32UI] = {GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT},
 };
 
-static const GLenum KINDS[] = {GL_TEXTURE_2D, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_3D, GL_TEXTURE_2D_ARRAY};
+static const GLenum KINDS[] = {GL_TEXTURE_2D, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_3D, GL_TEXTURE_2D_ARRAY,
+                               GL_TEXTURE_BUFFER};
 
 static _Thread_local struct { GLuint texture, sampler; } units[GPU_TEXTURE_UNIT_COUNT];
 
@@ -48,26 +45,42 @@ static void soil(GLuint name, const ms_texture_desc *desc) {
   }
 }
 
+// It is bound while it gets its storage for the reason that buffer.c gives.
+static GLuint attach_buffer(GLuint name, const ms_texture_desc *desc) {
+  GLuint buffer = 0;
+  glCreateBuffers(1, &buffer);
+  glBindBuffer(GL_TEXTURE_BUFFER, buffer);
+  glBufferData(GL_TEXTURE_BUFFER, (GLsizeiptr)desc->width * WORD, NULL, GL_DYNAMIC_COPY);
+  glBindBuffer(GL_TEXTURE_BUFFER, 0);
+  glClearNamedBufferData(buffer, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, NULL);
+  glTextureBuffer(name, GL_R32UI, buffer);
+  return buffer;
+}
+
 gpu_image *gpu_image_new(const ms_texture_desc *desc) {
   GPU_TAKE_TURN;
   GLuint name = 0;
+  GLuint buffer = 0;
   GLenum format = gl_internal_format(desc->format);
   glCreateTextures(KINDS[desc->kind], 1, &name);
-  if (desc->kind == MS_TEXTURE_2D || desc->kind == MS_TEXTURE_CUBE) {
+  if (desc->kind == MS_TEXTURE_BUFFER) {
+    buffer = attach_buffer(name, desc);
+  } else if (desc->kind == MS_TEXTURE_2D || desc->kind == MS_TEXTURE_CUBE) {
     glTextureStorage2D(name, desc->levels, format, desc->width, desc->height);
   } else {
     glTextureStorage3D(name, desc->levels, format, desc->width, desc->height, desc->depth);
   }
-  if (!gl_succeeded("a texture")) {
+  if (!gl_succeeded(buffer ? "a buffer" : "a texture")) {
+    glDeleteBuffers(1, &buffer);
     glDeleteTextures(1, &name);
     return NULL;
   }
   gl_label(GL_TEXTURE, name, desc->label);
-  if (platform_gl_is_debugged()) {
+  if (platform_gl_is_debugged() && !buffer) {
     soil(name, desc);
   }
   gpu_image *image = memory_zeroed(1, sizeof *image);
-  *image = (gpu_image){.desc = *desc, .references = 1, .name = name};
+  *image = (gpu_image){.desc = *desc, .references = 1, .name = name, .buffer = buffer};
   image->desc.label = NULL;
   gpu_info.textures++;
   return image;
@@ -88,6 +101,7 @@ void gpu_image_release(gpu_image *image) {
   // The driver reuses names, so the filter must not think that a later texture is bound already.
   memset(units, 0, sizeof units);
   glDeleteTextures(2, (GLuint[]){image->name, image->srgb_view});
+  glDeleteBuffers(1, &image->buffer);
   gpu_info.textures--;
   free(image);
 }
@@ -96,7 +110,10 @@ void gpu_image_write(gpu_image *image, const ms_region *region, ms_format format
   GPU_TAKE_TURN;
   GLenum channels = FORMATS[format].channels;
   GLenum type = FORMATS[format].type;
-  if (image->desc.kind == MS_TEXTURE_2D) {
+  gl_barrier_before(&image->hazards, GL_USE_TRANSFER);
+  if (image->buffer) {
+    gl_buffer_write(image->buffer, (size_t)region->x * WORD, pixels, (size_t)region->width * WORD);
+  } else if (image->desc.kind == MS_TEXTURE_2D) {
     glTextureSubImage2D(image->name, 0, region->x, region->y, region->width, region->height, channels, type, pixels);
   } else {
     glTextureSubImage3D(image->name, 0, region->x, region->y, region->z, region->width, region->height, region->depth,
@@ -106,6 +123,11 @@ void gpu_image_write(gpu_image *image, const ms_region *region, ms_format format
 
 void gpu_image_read(gpu_image *image, const ms_region *region, ms_format format, void *pixels, size_t size) {
   GPU_TAKE_TURN;
+  gl_barrier_before(&image->hazards, GL_USE_TRANSFER);
+  if (image->buffer) {
+    glGetNamedBufferSubData(image->buffer, (GLintptr)region->x * WORD, (GLsizeiptr)size, pixels);
+    return;
+  }
   glGetTextureSubImage(image->name, 0, region->x, region->y, region->z, region->width, region->height, region->depth,
                        FORMATS[format].channels, FORMATS[format].type, (GLsizei)size, pixels);
 }
@@ -114,6 +136,12 @@ void gpu_image_copy(gpu_image *from, gpu_image *to) {
   GPU_TAKE_TURN;
   const ms_texture_desc *desc = &to->desc;
   GLenum kind = KINDS[desc->kind];
+  gl_barrier_before(&from->hazards, GL_USE_TRANSFER);
+  gl_barrier_before(&to->hazards, GL_USE_TRANSFER);
+  if (to->buffer) {
+    glCopyNamedBufferSubData(from->buffer, to->buffer, 0, 0, (GLsizeiptr)desc->width * WORD);
+    return;
+  }
   glCopyImageSubData(from->name, kind, 0, 0, 0, 0, to->name, kind, 0, 0, 0, 0, desc->width, desc->height, desc->depth);
 }
 
@@ -133,7 +161,9 @@ GLuint gl_image_name(gpu_image *image, bool as_srgb) {
 
 void gpu_image_bind(gpu_image *image, uint32_t unit, ms_sampler sampler, bool as_srgb) {
   GLuint name = gl_image_name(image, as_srgb);
+  gl_barrier_before(&image->hazards, GL_USE_SAMPLING);
   if (sampler.mipmaps && image->levels_outdated) {
+    gl_barrier_before(&image->hazards, GL_USE_TRANSFER);
     glGenerateTextureMipmap(name); // through the view, so that sRGB texels are averaged in linear light
     image->levels_outdated = false;
   }

@@ -8,7 +8,7 @@ enum { LOG_CAPACITY = 4096 };
 
 static _Thread_local gpu_program in_use;
 
-static bool attach(GLuint program, GLenum stage, const char *source) {
+static bool attach(GLuint program, GLenum stage, const char *name, const char *source) {
   if (!source) {
     return true;
   }
@@ -22,7 +22,7 @@ static bool attach(GLuint program, GLenum stage, const char *source) {
   } else {
     char log[LOG_CAPACITY] = "";
     glGetShaderInfoLog(shader, sizeof log, NULL, log);
-    error_set("%s\n%s", stage == GL_VERTEX_SHADER ? "vertex" : "fragment", log);
+    error_set("%s\n%s", name, log);
   }
   glDeleteShader(shader); // an attached one lives until it is detached
   return compiled;
@@ -63,12 +63,12 @@ gpu_module *gpu_module_link(const gpu_module_desc *desc) {
   GPU_TAKE_TURN;
   double start = ms_clock();
   GLuint program = glCreateProgram();
-  bool is_stage = !desc->vertex || !desc->fragment;
-  bool compiled =
-      attach(program, GL_VERTEX_SHADER, desc->vertex) && attach(program, GL_FRAGMENT_SHADER, desc->fragment);
+  bool compiled = attach(program, GL_VERTEX_SHADER, "vertex", desc->vertex) &&
+                  attach(program, GL_FRAGMENT_SHADER, "fragment", desc->fragment) &&
+                  attach(program, GL_COMPUTE_SHADER, "compute", desc->compute);
   if (compiled) {
     glProgramParameteri(program, GL_PROGRAM_BINARY_RETRIEVABLE_HINT, GL_TRUE);
-    glProgramParameteri(program, GL_PROGRAM_SEPARABLE, is_stage);
+    glProgramParameteri(program, GL_PROGRAM_SEPARABLE, gpu_module_is_stage(desc));
     glLinkProgram(program);
     detach_all(program);
   }

@@ -49,6 +49,9 @@ static void tune_for_llvmpipe(ms_gpu_quirks *shared) {
   // It compiles a shader again when the state of a texture that it samples changes: for a table, with whatever sampler
   // an earlier draw left in its slot, and for any texture, when a side becomes a power of two or stops being one.
   shared->compiles_texture_state = true;
+
+  // It reads a storage block one invocation at a time, and an image for all that run together, three times as fast.
+  shared->has_slow_storage_blocks = true;
 }
 
 void quirks_find(const char *renderer, const char *version, ms_gpu_quirks *shared) {

@@ -80,7 +80,7 @@ const ms_target *gpu_render_pass_target(void) {
 }
 
 bool gpu_render_pass_writes(const ms_texture *texture) {
-  for (int i = 0; i < GL_TARGET_ATTACHMENTS && texture; i++) {
+  for (int i = 0; open_pass.target && i < GL_TARGET_ATTACHMENTS && texture; i++) {
     if (open_pass.target->textures[i] == texture) {
       return true;
     }

@@ -23,7 +23,14 @@ end
 local function computes(entry)
   local node = entry.method and entry.name ~= "label" and evaluate(entry)
   local isVarying = registry.values[entry.name] == registry.values.varying
-  return node and not (node.isTextureNode or isVarying or entry.example:find("picture"))
+  return node
+    and not (
+      node.isKernel
+      or entry.name == "instancedArray"
+      or node.isTextureNode
+      or isVarying
+      or entry.example:find("picture")
+    )
 end
 
 describe("every exported node", function()
@@ -46,6 +53,9 @@ describe("every exported node", function()
         local node = evaluate(entries[names[i]])
         if node.isContextNode and node.type == "void" then
           mount = node
+        elseif node.isKernel then
+          graph.validatePrograms(ms.renderer:compile(node))
+          ms.renderer:compute(node)
         else
           sum = sum + asColor(node)
         end
