@@ -2,6 +2,7 @@
 #include "gpu/gl/context.h"
 #include "gpu/gl/quirks.h"
 #include "gpu/gl/stream.h"
+#include "gpu/target.h"
 
 #include <stdatomic.h>
 
@@ -81,8 +82,8 @@ static void write_staged(GLuint name, size_t offset, const char *bytes, size_t s
 
 void gl_buffer_write(GLuint name, size_t offset, const void *bytes, size_t size) {
   enum { LARGEST_QUEUED = 256 }; // Mesa passes a write this small along with its commands
-  if (quirks.flushes_before_buffer_write) {
-    glFlush();
+  if (quirks.finishes_before_writes && !gpu_render_pass_target()) {
+    glFinish();
   }
   if (quirks.stages_buffer_writes && size > LARGEST_QUEUED) {
     write_staged(name, offset, bytes, size);

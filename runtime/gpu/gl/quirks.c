@@ -18,9 +18,9 @@ static bool starts_with(const char *text, const char *start) {
 }
 
 static void mend_faults(const char *renderer, long mesa, ms_gpu_quirks *shared) {
-  // zink (Mesa 22 and 25) moves a write to a table ahead of the draws in its batch that read it. A flush ends the
-  // batch.
-  quirks.flushes_before_buffer_write = starts_with(renderer, "zink");
+  // zink (Mesa 22 and 25) lets a write to a table overtake the draws that read it, even after a flush. Waiting within
+  // a render pass would lose its scissored clear, so for the writes that precede a pass's draws it waits at the start.
+  quirks.finishes_before_writes = starts_with(renderer, "zink");
 
   // Under GALLIUM_NOOP, Mesa 22's own staging of a large write overruns its heap.
   quirks.stages_buffer_writes = starts_with(renderer, "NOOP") && mesa < 23;

@@ -4,7 +4,7 @@
 #include "gpu/api.h"
 
 typedef struct gl_quirks {
-  bool flushes_before_buffer_write;
+  bool finishes_before_writes;
   bool stages_buffer_writes;
   bool slices_draws;
   bool settles_vertex_arrays;

@@ -1,4 +1,5 @@
 // Render passes, and copies between targets.
+#include "gpu/gl/quirks.h"
 #include "gpu/gl/state.h"
 #include "gpu/gl/target.h"
 #include "gpu/texture.h"
@@ -33,6 +34,9 @@ void ms_render_pass_begin(const ms_render_pass *pass) {
   static const float ZERO[4];
   GPU_TAKE_TURN;
   const ms_target *target = pass->target;
+  if (quirks.finishes_before_writes) {
+    glFinish();
+  }
   open_pass = *pass;
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, gl_target_drawn_framebuffer(target));
   set_area(pass->viewport, target->encodes_srgb);

@@ -119,6 +119,20 @@ describe("a run of renders", function()
     end)
   end
 
+  it("leaves a target alone while the frame is drawn from elsewhere", function()
+    local floor = ms.Mesh { geometry = ms.BoxGeometry {}, material = ms.LambertMaterial {}, scale = { 9, 0.1, 9 } }
+    local scene, cameras =
+      ms.Scene { floor, ms.PointLight { position = { 2, 3, 1 }, intensity = 20 } }, newWorld().cameras
+    local target = ms.RenderTarget { width = 32, height = 32, format = "rgba8" }
+    renderer:render(scene, cameras[1], target)
+    local alone = target:read()
+    for _ = 1, 50 do
+      renderer:render(scene, cameras[1], target)
+      renderer:render(scene, cameras[2])
+      assert.same(alone, target:read())
+    end
+  end)
+
   it("lights each of two passes for its own camera", function()
     math.randomseed(1)
     local world, sum = newWorld(), {}
