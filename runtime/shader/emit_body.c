@@ -1,6 +1,7 @@
 // Statements: one pass over the schedule's lines.
 #include "shader/emit_body.h"
 
+#include "shader/emit_access.h"
 #include "shader/emit_expression.h"
 
 // Deeper blocks are not indented further, so that the text grows only linearly.
@@ -30,7 +31,7 @@ static void begin_declaration(printer *self, ir_id id, bool is_const) {
 static void emit_temporary(printer *self, ir_id id) {
   begin_declaration(self, id, ir_has(self->graph, id, IR_STATIC));
   emit_text(self, " = ");
-  emit_definition(self, id);
+  (ir_at(self->graph, id)->kind == IR_ACCESS ? emit_access : emit_definition)(self, id);
   emit_text(self, ";\n");
 }
 
@@ -196,7 +197,7 @@ static void emit_statement(printer *self, ir_id id) {
     break;
   case IR_ACCESS:
     begin_line(self);
-    emit_definition(self, id);
+    emit_access(self, id);
     emit_text(self, ";\n");
     break;
   case IR_ASSIGN:

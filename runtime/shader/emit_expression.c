@@ -1,7 +1,6 @@
 // Expressions. The recursion is as deep as inlining, which the schedule bounds.
 #include "shader/emit_expression.h"
 
-#include "shader/emit_memory.h"
 #include "shader/emit_resource.h"
 
 void emit_swizzle(printer *self, int32_t swizzle) {
@@ -135,9 +134,6 @@ void emit_definition(printer *self, ir_id id) {
     break;
   case IR_RESULT:
     emit_value(self, operands[1], IR_PRECEDENCE_POSTFIX);
-    break;
-  case IR_ACCESS:
-    emit_access(self, id);
     break;
   case IR_LOAD:
     emit_name(self, node->reference);

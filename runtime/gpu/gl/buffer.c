@@ -68,33 +68,12 @@ bool gpu_buffer_resize(gpu_buffer *buffer, size_t size, size_t kept) {
   return true;
 }
 
-static void write_staged(GLuint name, size_t offset, const char *bytes, size_t size) {
-  enum { PIECE = 256 * 1024 };
-  static gl_stream staging;
-  for (size_t done = 0; done < size; done += PIECE) {
-    size_t length = size - done < PIECE ? size - done : PIECE;
-    if (gl_stream_write(&staging, bytes + done, length)) {
-      glCopyNamedBufferSubData(staging.buffer.name, name, (GLintptr)staging.start, (GLintptr)(offset + done),
-                               (GLsizeiptr)length);
-    }
-  }
-}
-
-void gl_buffer_write(GLuint name, size_t offset, const void *bytes, size_t size) {
-  enum { LARGEST_QUEUED = 256 }; // Mesa passes a write this small along with its commands
+void gpu_buffer_write(gpu_buffer *buffer, size_t offset, const void *bytes, size_t size) {
+  GPU_TAKE_TURN;
   if (quirks.finishes_before_writes && !gpu_render_pass_target()) {
     glFinish();
   }
-  if (quirks.stages_buffer_writes && size > LARGEST_QUEUED) {
-    write_staged(name, offset, bytes, size);
-  } else {
-    glNamedBufferSubData(name, (GLintptr)offset, (GLsizeiptr)size, bytes);
-  }
-}
-
-void gpu_buffer_write(gpu_buffer *buffer, size_t offset, const void *bytes, size_t size) {
-  GPU_TAKE_TURN;
-  gl_buffer_write(buffer->name, offset, bytes, size);
+  gl_stream_upload(buffer->name, offset, bytes, size);
 }
 
 void gpu_buffer_replace(gpu_buffer *buffer, const void *bytes, size_t size) {

@@ -2,8 +2,9 @@
 
 #include "core/memory.h"
 #include "gpu/gl/context.h"
-#include "gpu/gl/objects.h"
+#include "gpu/gl/quirks.h"
 #include "gpu/gl/sampler.h"
+#include "gpu/gl/stream.h"
 
 #include <string.h>
 
@@ -112,7 +113,10 @@ void gpu_image_write(gpu_image *image, const ms_region *region, ms_format format
   GLenum type = FORMATS[format].type;
   gl_barrier_before(&image->hazards, GL_USE_TRANSFER);
   if (image->buffer) {
-    gl_buffer_write(image->buffer, (size_t)region->x * WORD, pixels, (size_t)region->width * WORD);
+    if (quirks.finishes_before_writes) {
+      glFinish();
+    }
+    gl_stream_upload(image->buffer, (size_t)region->x * WORD, pixels, (size_t)region->width * WORD);
   } else if (image->desc.kind == MS_TEXTURE_2D) {
     glTextureSubImage2D(image->name, 0, region->x, region->y, region->width, region->height, channels, type, pixels);
   } else {

@@ -14,9 +14,6 @@ struct gpu_buffer {
   uint64_t serial; // the driver uses names again, but no two storages have one serial
 };
 
-// Draws that came before see what was there before.
-void gl_buffer_write(GLuint name, size_t offset, const void *bytes, size_t size);
-
 struct gpu_module {
   GLuint name;
 };

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "gpu/gl/context.h"
+#include "gpu/gl/quirks.h"
 
 #include <string.h>
 
@@ -54,4 +55,25 @@ bool gl_stream_write(gl_stream *stream, const void *bytes, size_t size) {
     glUnmapNamedBuffer(stream->buffer.name);
   }
   return piece != NULL;
+}
+
+static void write_staged(GLuint name, size_t offset, const char *bytes, size_t size) {
+  enum { PIECE = 256 * 1024 };
+  static gl_stream staging;
+  for (size_t done = 0; done < size; done += PIECE) {
+    size_t length = size - done < PIECE ? size - done : PIECE;
+    if (gl_stream_write(&staging, bytes + done, length)) {
+      glCopyNamedBufferSubData(staging.buffer.name, name, (GLintptr)staging.start, (GLintptr)(offset + done),
+                               (GLsizeiptr)length);
+    }
+  }
+}
+
+void gl_stream_upload(GLuint name, size_t offset, const void *bytes, size_t size) {
+  enum { LARGEST_QUEUED = 256 }; // Mesa passes a write this small along with its commands
+  if (quirks.stages_buffer_writes && size > LARGEST_QUEUED) {
+    write_staged(name, offset, bytes, size);
+  } else {
+    glNamedBufferSubData(name, (GLintptr)offset, (GLsizeiptr)size, bytes);
+  }
 }

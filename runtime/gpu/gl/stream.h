@@ -13,3 +13,5 @@ typedef struct gl_stream {
 // Earlier pieces may not be drawn from after this.
 void *gl_stream_begin(gl_stream *stream, size_t size);
 bool gl_stream_write(gl_stream *stream, const void *bytes, size_t size);
+// Writes into any other buffer: through a stream, if the driver needs that.
+void gl_stream_upload(GLuint name, size_t offset, const void *bytes, size_t size);

@@ -6,6 +6,7 @@ local stage = require("support.stage")
 
 local renderer = ms.renderer
 
+local SETTLING_FRAMES = 20
 local BLACK, WHITE = { 0, 0, 0 }, { 1, 1, 1 }
 
 local function setter(buffer)
@@ -75,8 +76,11 @@ describe("a buffer in a material", function()
       local sun = ms.DirectionalLight { position = { -5, 0, 5 }, intensity = 4, castShadow = true }
       local scene = ms.Scene { floor, sun, caster }
       return function()
-        stage.colorAt(scene)
-        return stage.colorAt(scene, 1)[1] < 0.5
+        local isShaded = stage.colorAt(scene, 1)[1] < 0.5
+        for _ = 1, SETTLING_FRAMES do
+          stage.colorAt(scene)
+        end
+        return isShaded
       end
     end
 

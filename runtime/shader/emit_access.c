@@ -1,8 +1,6 @@
-#include "shader/emit_memory.h"
+#include "shader/emit_access.h"
 
 #include "shader/emit_expression.h"
-
-#include <stdio.h>
 
 static const char *const ATOMICS[] = {
     [MS_ACCESS_ADD] = "Add",
@@ -14,39 +12,6 @@ static const char *const ATOMICS[] = {
     [MS_ACCESS_EXCHANGE] = "Exchange",
     [MS_ACCESS_SWAP_IF] = "CompSwap",
 };
-
-// Whether the kernel has a barrier, or else whether it writes this memory.
-static bool has_access(const printer *self, ir_id memory) {
-  for (ir_id id = 1; id < ir_count(self->graph); id++) {
-    const ir_node *node = ir_at(self->graph, id);
-    if (node->kind == IR_ACCESS && self->used[id] && node->form != MS_ACCESS_LOAD &&
-        (node->count ? ir_operands(self->graph, id)[0] : 0) == memory) {
-      return true;
-    }
-  }
-  return false;
-}
-
-void emit_memory(printer *self, ir_id id) {
-  const ir_node *node = ir_at(self->graph, id);
-  const char *sharing = !has_access(self, id) ? "readonly " : has_access(self, 0) ? "coherent " : "";
-  char before[128];
-  char after[32] = ";\n";
-  if (node->form == MS_RESOURCE_WORKGROUP_ARRAY) {
-    (void)snprintf(before, sizeof before, "shared uint ");
-    (void)snprintf(after, sizeof after, "[%d];\n", node->slot);
-  } else if (self->options->first_buffer_image) {
-    (void)snprintf(before, sizeof before, "layout(r32ui, binding = %d) %suniform uimageBuffer ",
-                   self->options->first_buffer_image + node->slot, sharing);
-  } else {
-    (void)snprintf(before, sizeof before, "layout(std430, binding = %d) %sbuffer ms_Buffer%d { uint ", node->slot,
-                   sharing, node->slot);
-    (void)snprintf(after, sizeof after, "[]; };\n");
-  }
-  emit_text(self, before);
-  emit_name(self, id);
-  emit_text(self, after);
-}
 
 static void emit_rest(printer *self, ir_id id, int from) {
   for (int i = from; i < ir_at(self->graph, id)->count; i++) {
