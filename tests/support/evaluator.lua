@@ -32,7 +32,16 @@ local function lift(x)
   return type(x) == "boolean" and make("bool", { truth(x) }) or make(x % 1 == 0 and "int" or "float", { x })
 end
 
+local Struct, Array = {}, {}
+
 local function copy(value)
+  if getmetatable(value) == Struct or getmetatable(value) == Array then
+    local held = {}
+    for key, member in pairs(value.held) do
+      held[key] = copy(member)
+    end
+    return setmetatable({ held = held }, getmetatable(value))
+  end
   return make(value.base, { unpack(value) })
 end
 
@@ -161,15 +170,46 @@ local function partOf(whole, places)
   for i, place in ipairs(places) do
     part[i] = whole[place]
   end
-  part.whole, part.places = whole, places
+  part.whole, part.places = rawget(whole, "whole") or whole, {}
+  for i, place in ipairs(places) do
+    part.places[i] = rawget(whole, "whole") and whole.places[place] or place
+  end
   return make(whole.base, part)
 end
 
+local function heldPart(held)
+  return rawget(held, "held") and held or partOf(held, { unpack({ 1, 2, 3, 4 }, 1, #held) })
+end
+
 function N.element(whole, index)
-  return partOf(whole, { math.min(math.max(lift(index)[1], 0), #whole - 1) + 1 })
+  local list = rawget(whole, "held")
+  local place = math.min(math.max(lift(index)[1], 0), #(list or whole) - 1) + 1
+  return list and heldPart(list[place]) or partOf(whole, { place })
+end
+
+function Struct.__index(struct, key)
+  return N[key] or heldPart(struct.held[key])
+end
+
+Array.__index = N
+
+function N.struct()
+  return function(members)
+    return copy(setmetatable({ held = members }, Struct))
+  end
+end
+
+function N.array(list)
+  return copy(setmetatable({ held = list }, Array))
 end
 
 function N.assign(target, value)
+  if rawget(target, "held") then
+    for key, member in pairs(copy(value).held) do
+      N.assign(target.held[key], member)
+    end
+    return
+  end
   local whole, places = rawget(target, "whole") or target, rawget(target, "places")
   value = copy(value)
   for i = 1, #target do
@@ -212,20 +252,56 @@ function Value.__unm(a)
   return N.negate(a)
 end
 
+function N.Return(first, second)
+  error({ results = { first and copy(first), second and copy(second) } })
+end
+
 function N.Fn(body)
   return function(...)
-    return copy(body(...))
+    local _, jump = pcall(function(...)
+      N.Return(body(...))
+    end, ...)
+    return unpack(jump.results or error(jump, 0))
   end
 end
 
-function N.Loop(from, below, body)
-  for i = lift(from)[1], lift(below)[1] - 1 do
-    local ok, jump = pcall(body, N.int(i))
-    if jump == BREAK then
+function N.Loop(range, below, body)
+  if body then
+    return N.Loop({ from = range, below = below, step = 1 }, body)
+  end
+  body = below
+  local bound = lift(range.to or range.below)[1]
+  for i = lift(range.from)[1], bound, lift(range.step)[1] do
+    if i == bound and range.below then
       return
     end
-    assert(ok or jump == CONTINUE, jump)
+    local ok, jump = pcall(body, N[range.type or "int"](i))
+    if jump == BREAK then
+      return
+    elseif not ok and jump ~= CONTINUE then
+      error(jump, 0)
+    end
   end
+end
+
+function N.Switch(value)
+  local switch, x, isTaken = {}, value[1], false
+  function switch.Default(_, body)
+    if not isTaken then
+      isTaken = true
+      body()
+    end
+  end
+  function switch.Case(_, ...)
+    local given = { ... }
+    for i = 1, #given - 1 do
+      if given[i] == x then
+        switch:Default(given[#given])
+      end
+    end
+    return switch
+  end
+  return switch
 end
 
 function N.Break()
@@ -262,6 +338,12 @@ function evaluator.within(values, body)
   local result = copy(body())
   context = outer
   return result
+end
+
+function evaluator.carry(body)
+  local property = N.ivec2(0)
+  N.Fn(body)(property)
+  return property
 end
 
 function evaluator.share(body)

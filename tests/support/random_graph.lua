@@ -18,10 +18,11 @@ local function typeName(base, size)
   return size == 1 and base or PREFIX[base] .. "vec" .. size
 end
 
---- What may be used at a point: `names` to read, `variables` to assign to, and whether there is a loop to leave.
+--- What may be used at a point: `names` to read, `variables` to assign to, whether there is a loop to leave, and
+--- what writes the `results` of a Return.
 local function nested(scope, changes)
   local inner = { names = { unpack(scope.names) }, variables = { unpack(scope.variables) }, depth = scope.depth - 1 }
-  inner.inLoop, inner.shares = scope.inLoop, scope.shares
+  inner.inLoop, inner.shares, inner.results = scope.inLoop, scope.shares, scope.results
   for key, change in pairs(changes or {}) do
     inner[key] = change
   end
@@ -181,13 +182,68 @@ local function reduction(scope, base, size)
   return form(scope, base, size)
 end
 
+--- A random struct type, as its members and a function that writes a value of it. Its `p` is of the type given.
+local function structOf(base, size)
+  local members = { { key = "p", base = base, size = size }, { key = "q", base = pick(BASES), size = random(4) } }
+  local layout = ("N.struct{ p = %q, q = %q }"):format(typeName(base, size), typeName(members[2].base, members[2].size))
+  return members,
+    function(scope)
+      local p = limited(LIGHT, nested(scope), base, size)
+      return ("%s{ p = %s, q = %s }"):format(
+        layout,
+        p,
+        (limited(LIGHT, nested(scope), members[2].base, members[2].size))
+      )
+    end
+end
+
+local function lightValues(base, size)
+  return function(scope)
+    return (limited(LIGHT, nested(scope), base, size))
+  end
+end
+
+local function arrayOf(write, scope, length)
+  local items = {}
+  for i = 1, length do
+    items[i] = write(i == 1 and scope or nested(scope, { depth = 0 }))
+  end
+  return ("N.array{ %s }"):format(table.concat(items, ", "))
+end
+
+local function composite(scope, base, size)
+  local _, struct = structOf(base, size)
+  local isStruct = random(2) == 1
+  local array = arrayOf(isStruct and struct or lightValues(base, size), scope, random(3))
+  return ("%s:element(%s)%s"):format(array, operand(scope, "int", 1), isStruct and ".p" or ""), LIGHT
+end
+
+--- How a call gives its results, and how one value is taken from them.
+local function resultsOf(base, size)
+  local roll, one = random(4), lightValues(base, size)
+  if roll == 1 then
+    return select(2, structOf(base, size)), "%s.p"
+  elseif roll == 2 then
+    return function(scope)
+      return one(scope) .. ", " .. one(scope)
+    end,
+      "N.select(N.uniform(" .. number("bool") .. ', "bool"), %s)'
+  end
+  return one, "%s"
+end
+
 local function call(scope, base, size)
-  local inner, argumentBase, argumentSize = nested(scope), pick(BASES), random(4)
+  local results, taken = resultsOf(base, size)
+  local inner, argumentBase, argumentSize = nested(scope, { results = results }), pick(BASES), random(4)
   local argument, weight = operand(scope, argumentBase, argumentSize)
   local parameter = declare(inner, argumentBase, argumentSize, weight).text
   local body = block(inner)
-  local result, resultWeight = value(inner, base, size)
-  return ("N.Fn(function(%s)\n%s\nreturn %s\nend)(%s)"):format(parameter, body, result, argument), resultWeight
+  local result, resultWeight = results(inner), LIGHT
+  if taken == "%s" then
+    result, resultWeight = value(inner, base, size)
+  end
+  local text = ("N.Fn(function(%s)\n%s\nreturn %s\nend)(%s)"):format(parameter, body, result, argument)
+  return taken:format(text), math.max(resultWeight, LIGHT)
 end
 
 --- Under a context, only what is pinned to its line is used: anything else would be built anew, which is left to
@@ -209,7 +265,8 @@ local function naming(scope, base, size)
   return ("N.toConst(%s, %q)"):format(text, pick({ "x", "float", "gl_Position", "sin", "2 words" })), weight
 end
 
-local MAKERS = { leaf, form, form, form, form, choice, rearrangement, reduction, call, call, context, context, naming }
+local MAKERS =
+  { leaf, form, form, form, form, choice, rearrangement, reduction, call, call, context, context, naming, composite }
 
 function value(scope, base, size)
   return (scope.depth > 0 and pick(MAKERS) or leaf)(scope, base, size)
@@ -223,13 +280,40 @@ local function definition(scope)
   return ("local %s = %s%s"):format(name.text, text, isVariable and ":toVar()" or "")
 end
 
+--- A struct, an array, or an array of structs. Its parts serve as variables.
+local function compositeDefinition(scope)
+  local base, size, roll = pick(BASES), random(4), random(3)
+  local members, write = structOf(base, size)
+  if roll == 1 then
+    members, write = { { base = base, size = size } }, lightValues(base, size)
+  end
+  nameCount = nameCount + 1
+  local name, places = "v" .. nameCount, { "" }
+  local text = ("local %s = %s:toVar()"):format(name, roll == 2 and write(scope) or arrayOf(write, scope, 3))
+  if roll ~= 2 then
+    text = ("%s; local %s_at = %s:toVar()"):format(text, name, (leaf(scope, "int", 1)))
+    places = { (":element(%d)"):format(random(0, 2)), (":element(%s_at)"):format(name) }
+  end
+  for _, place in ipairs(places) do
+    for _, member in ipairs(members) do
+      local part = declare(scope, member.base, member.size, LIGHT, true)
+      part.text = name .. place .. (member.key and "." .. member.key or "")
+      table.insert(scope.variables, part)
+    end
+    table.insert(scope.variables, { text = name .. place, write = write })
+  end
+  return text
+end
+
 local function assignment(scope)
   if #scope.variables == 0 then
     return definition(scope)
   end
   local variable, roll = pick(scope.variables), random(4)
   local target, base, size = variable.text, variable.base, variable.size
-  if roll == 1 and size > 1 then
+  if variable.write then
+    return ("%s:assign(%s)"):format(target, variable.write(scope))
+  elseif roll == 1 and size > 1 then
     target, size = ("%s:element(%s)"):format(target, (leaf(scope, "int", 1))), 1
   elseif roll == 2 then
     local part = ("xyzw"):sub(random(size), size):reverse():sub(random(2) == 1 and 1 or -1)
@@ -244,7 +328,12 @@ end
 
 local function body(scope)
   local jump = scope.inLoop and random(3) == 1 and pick({ "\nN.Break()", "\nN.Continue()" }) or ""
-  return ("function()\n%s%s\nend"):format(block(nested(scope)), jump)
+  local inner = nested(scope)
+  local statements = block(inner)
+  if scope.results and random(3) == 1 then
+    jump = ("\nN.Return(%s)"):format(scope.results(inner))
+  end
+  return ("function()\n%s%s\nend"):format(statements, jump)
 end
 
 local function branch(scope)
@@ -262,6 +351,30 @@ local function branch(scope)
   )
 end
 
+local function switch(scope)
+  local text = ("N.Switch(%s %% 4):Case(0, -1, %s)"):format(operand(scope, "int", 1), body(scope))
+  text = random(2) == 1 and ("%s:Case(%d, %s)"):format(text, random(3), body(scope)) or text
+  return random(2) == 1 and ("%s:Default(%s)"):format(text, body(scope)) or text
+end
+
+local function rangeLoop(scope)
+  local base, sign = pick({ "int", "float" }), pick({ 1, -1 })
+  local bound = random(2) == 1 and random(0, 2) or limited(LIGHT, nested(scope), base, 1) .. " % 3"
+  local from = -sign * (base == "int" and random(0, 1) or random(0, 3) / 4) + (sign < 0 and 2 or 0)
+  local step = sign * (base == "int" and random(2) or random(3, 6) / 4)
+  local inner = nested(scope, { inLoop = true })
+  local counter = declare(inner, base, 1, LIGHT, true).text
+  step = random(2) == 1 and ("N.uniform(%s, %q)"):format(step, base) or step
+  local range = ("{ from = %s, %s = %s, step = %s, type = %q }"):format(
+    from,
+    pick({ "to", "below" }),
+    bound,
+    step,
+    base
+  )
+  return ("N.Loop(%s, function(%s)\n%s\nend)"):format(range, counter, block(inner))
+end
+
 local function loop(scope)
   local below = random(2) == 1 and random(0, 3) or operand(scope, "int", 1) .. " % 4"
   local inner = nested(scope, { inLoop = true })
@@ -269,7 +382,7 @@ local function loop(scope)
   return ("N.Loop(%d, %s, function(%s)\n%s\nend)"):format(random(-1, 0), below, counter, block(inner))
 end
 
-local STATEMENTS = { definition, assignment, assignment, branch, branch, loop, loop }
+local STATEMENTS = { definition, assignment, assignment, compositeDefinition, branch, branch, switch, loop, rangeLoop }
 
 function block(scope, count)
   local lines = {}
@@ -289,13 +402,24 @@ local function foldable()
   return ("N.vec4(%s)"):format(table.concat(parts, ", "))
 end
 
+--- Statements of the vertex stage that assign to a varying. Few graphs have them, since a program has few varyings.
+local function carried()
+  if random(5) > 1 then
+    return "N.ivec2(0)"
+  end
+  local p = { text = "p", base = "int", size = 2, weight = LIGHT, isPinned = true }
+  local scope = { names = { p }, variables = { p }, depth = 1 }
+  return ("carry(function(p)\n%s\n%s\nend)"):format(assignment(scope), block(scope))
+end
+
 local TEMPLATE = [[
-local N, branch, within, share, four, sixteen, input = ...
+local N, branch, within, share, carry, four, sixteen, input = ...
 local shared = share(function() return %s end)
+local carried = %s
 return N.Fn(function()
 local a, b = N.vec4(input, 2.5, -input, 1):toVar(), N.ivec2(3, input):toVar()
 %s
-return %s + %s + a * 64 + N.vec4(b, b.yx) * 1024
+return %s + %s + a * 64 + N.vec4(b + carried, b.yx) * 1024
 end)()]]
 
 --- A chunk that returns a vec4. `input` is a small int; `four` and `sixteen` are floats.
@@ -311,6 +435,6 @@ return function(seed)
   local shared = limited(LIGHT, { names = keys, variables = {}, depth = 1 }, "float", 1)
   -- Most graphs are small, since the driver's time grows faster than their size.
   local scope = { names = { a, b }, variables = { a, b }, depth = pick({ 1, 2, 2, 2, 3 }), shares = true }
-  local statements = block(scope, 2)
-  return TEMPLATE:format(shared, statements, limited(OPERAND, scope, "float", 4), foldable())
+  local statements = (random(3) == 1 and compositeDefinition(scope) .. "\n" or "") .. block(scope, 2)
+  return TEMPLATE:format(shared, carried(), statements, limited(OPERAND, scope, "float", 4), foldable())
 end

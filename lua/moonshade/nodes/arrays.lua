@@ -12,8 +12,39 @@ local values = require("moonshade.nodes.values")
 local variables = require("moonshade.nodes.variables")
 local C = require("moonshade.native").C
 
+local N = registry.values
+
 -- Each pixel has its own copy. Longer lists belong in a uniformArray or a buffer.
 local LENGTH = kinds.integer(1, 4096)
+
+local function readWhole(self)
+  local place = self._data
+  return variables.readElement(variables.read(place.variable), place.index)
+end
+
+local function writePart(place, value)
+  local whole = place.variable
+  local copy = variables.new(readWhole(whole))
+  local part = N.element(copy, place.index)
+  N.assign(place.components and part[place.components] or part, value)
+  N.assign(whole._element, copy)
+end
+
+local ELEMENT = { methods = {} }
+
+--- A store takes one index. So a column or a component of an array's element is assigned in a copy of that element.
+function ELEMENT.methods.element(self, position)
+  local own = types.byName[self.type]
+  if own.size == 1 then
+    errors.raise("a %s has no elements", own.name)
+  end
+  local index = N.clamp(values.index(position, own.size, own.name), 0, own.size - 1)
+  local part = primitives.index(types.vector(own.base, own.isMatrix and own.size or 1), self, index)
+  local whole = node.new(self.type, variables.lowerLocal, nil, self._place)
+  whole._isVariable, whole._read, whole._write, whole._element = true, readWhole, writePart, self
+  part._place = { variable = whole, index = index }
+  return part
+end
 
 --- `array` has been read, and has its place if it has one.
 local function elementAt(array, index)
@@ -28,7 +59,7 @@ local function elementAt(array, index)
     return primitives.index(own.element, array, index)
   end
   local made = variables.readElement(array, index)
-  made._place = { variable = array._place.variable, index = index }
+  made._place, made._members = { variable = array._place.variable, index = index }, ELEMENT
   return made
 end
 
@@ -40,7 +71,7 @@ local element = errors.entryPoint(function(array, position)
   ---@cast own ms.Composite
   local index = values.index(position, own.length, own.name)
   if type(position) ~= "number" then
-    index = registry.values.clamp(index, 0, own.length - 1)
+    index = N.clamp(index, 0, own.length - 1)
   end
   return elementAt(array._isVariable and variables.read(array, true) or array, index)
 end)

@@ -1,6 +1,6 @@
 -- N.Return. A call is written out in its caller, so a Return stores the results and clears a flag, and all that follows
--- it runs only under that flag. Breaking out of a loop of one turn would be shorter, but Mesa unrolls such a loop into
--- an if for each break, nested deeper than llvmpipe runs rightly.
+-- it runs only under that flag. Breaking out of a loop of one turn would be shorter, but work is moved out of loops, and
+-- llvmpipe gives wrong results for one with very many breaks.
 
 local composites = require("moonshade.nodes.composites")
 local errors = require("moonshade.base.errors")
@@ -67,10 +67,6 @@ registry.define("Return", {
     statement.values[i] = values.storable(select(i, ...), "Return's value")
   end
   block.leaves, call.returns = true, call.returns or {}
-  while block.depth > call.depth do
-    block.mayReturn = true
-    block = block.parent --[[@as ms.Block]]
-  end
   table.insert(call.returns, statement)
   scope.append("Return", statement)
 end)
@@ -118,18 +114,17 @@ end
 --- Puts whatever follows a Return in this block, or in those within it, under the flag.
 ---@param block ms.Block
 ---@param running ms.Node
+---@return boolean? mayReturn
 local function guard(block, running)
   local guarded, open = {}, 0
   for position, statement in ipairs(block.statements) do
     local mayReturn = statement.lower == lowerReturn
     for _, blocks in ipairs({ { statement.whenTrue or statement.body, statement.whenFalse }, statement.laterRuns }) do
       for _, inner in ipairs(blocks) do
-        if inner.mayReturn then
-          mayReturn = true
-          guard(inner, running)
-        end
+        mayReturn = guard(inner, running) or mayReturn
       end
     end
+    block.mayReturn = block.mayReturn or mayReturn
     table.insert(guarded, statement)
     if mayReturn and position < #block.statements then
       open = open + 1
@@ -139,8 +134,9 @@ local function guard(block, running)
   for _ = 1, open do
     table.insert(guarded, { lower = lowerEnd })
   end
-  guarded[#guarded + 1] = block.isLoop and { lower = lowerLeaveLoop, running = running } or nil
+  guarded[#guarded + 1] = block.isLoop and block.mayReturn and { lower = lowerLeaveLoop, running = running } or nil
   block.statements = guarded
+  return block.mayReturn
 end
 
 local function lowerEnclosed(builder, statement)

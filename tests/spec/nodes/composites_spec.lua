@@ -97,6 +97,16 @@ describe("an array", function()
     )
   end)
 
+  it("takes an assignment to a column or a component of an element", function()
+    local changed = N.Fn(function()
+      local list = N.array("mat2", 2):toVar()
+      list:element(int(1)):element(int(0)):assign(N.vec2(1, 2))
+      list:element(1):element(int(1)).y:addAssign(3)
+      return list:element(1)
+    end)()
+    graph.expect({ { N.vec4(changed:element(0), changed:element(1)), { 1, 2, 0, 3 } } })
+  end)
+
   it("holds structs, whose members can be assigned to", function()
     local Body = N.struct { mass = "float", at = "vec3" }
     local moved = run(function()

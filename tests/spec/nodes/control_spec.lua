@@ -82,6 +82,15 @@ describe("Return", function()
     graph.expect({ { counted(), { 3, 3 } } })
   end)
 
+  it("works from the Else of a chain", function()
+    local sign = N.Fn(function(x)
+      local nothing = function() end
+      N.If(x:greaterThan(0), nothing):ElseIf(x:equal(0), nothing):Else(returning(-1))
+      return 1
+    end)
+    graph.expect({ { N.vec2(sign(int(-5)), sign(int(5))), { -1, 1 } } })
+  end)
+
   it("spares a pixel a later Discard", function()
     local kept = N.Fn(function()
       N.If(N.screenCoordinate.x:lessThan(1), returning(N.vec4(1)))

@@ -1,5 +1,5 @@
--- Random typed graphs with variables, branches, loops, calls and nested contexts give on the GPU what they give on
--- the CPU, however they are compiled.
+-- Random typed graphs with variables, structs, arrays, branches, loops, calls, returns, varyings and nested contexts
+-- give on the GPU what they give on the CPU, however they are compiled.
 
 local Builder = require("moonshade.nodes.builder")
 local N = require("moonshade.nodes")
@@ -32,12 +32,21 @@ local function share(body)
   end
 end
 
+local function carry(body)
+  local property = N.varyingProperty("ivec2")
+  local call = N.Fn(function()
+    body(property)
+    return N.int(0)
+  end)
+  return N.varying(call()) + property
+end
+
 local FOUR, SIXTEEN, INPUT = N.float(4), N.float(16), N.int(N.screenCoordinate.x) % INPUTS
 
 local function build(cases)
   local nodes = {}
   for i, case in ipairs(cases) do
-    local ok, node = pcall(case.chunk, N, branch, within, share, FOUR, SIXTEEN, INPUT)
+    local ok, node = pcall(case.chunk, N, branch, within, share, carry, FOUR, SIXTEEN, INPUT)
     nodes[i] = ok and node or error(("%s\n%s"):format(node, case.text), 0)
   end
   return nodes
@@ -48,8 +57,16 @@ local function caseOf(seed)
   case.chunk = assert(loadstring(case.text, "=seed " .. seed))
   for input = 1, INPUTS do
     local four, sixteen = cpu.float(4), cpu.float(16)
-    case[input] =
-      case.chunk(cpu, evaluator.branch, evaluator.within, evaluator.share, four, sixteen, cpu.int(input - 1))
+    case[input] = case.chunk(
+      cpu,
+      evaluator.branch,
+      evaluator.within,
+      evaluator.share,
+      evaluator.carry,
+      four,
+      sixteen,
+      cpu.int(input - 1)
+    )
   end
   return case
 end
