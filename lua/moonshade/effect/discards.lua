@@ -32,7 +32,7 @@ end
 ---@param steps fun(builder: ms.Builder, state: table)[]
 function discards.salvage(builder, start, state, steps)
   local trial = Builder.new(builder.subject, builder.environments.mounted)
-  trial.contexts = builder.contexts
+  trial.contexts, trial.shared.lacksVertices = builder.contexts, true
   local trialState = start(trial)
   for _, step in ipairs(steps) do
     local before = trial.discardCount

@@ -82,7 +82,10 @@ local function assign(target, value)
     return target
   end
   local place = placeOf(target, "assign")
-  if place.variable._write then
+  if place.variable._parts then
+    assign(place.variable, value) -- through a context
+    return target
+  elseif place.variable._write then
     place.variable._write(place, values.expect(value, target.type, "the value assigned"))
     return target
   end

@@ -258,7 +258,7 @@ registry.define("fromContext", {
   example = 'N.fromContext("tint", N.vec3(1))',
 }, function(key, default)
   kinds.string.check(key, "fromContext's key")
-  local operand = values.operand(default, "fromContext's default")
+  local operand = values.storable(default, "fromContext's default")
   local made = node.new(operand.type, lowerFromContext, { operand }, key)
   made._isContextual, made._origin = true, errors.origin()
   return made

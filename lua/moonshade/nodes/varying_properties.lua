@@ -18,10 +18,10 @@ local C = require("moonshade.native").C
 ---@return integer
 local function present(builder, property)
   local value = builder.shared[property]
-  if builder.stage == "vertex" then
+  if builder.stage == "vertex" or builder.shared.lacksVertices then
     return value or builder:lower(composites.zero(property.type))
   elseif builder.stage ~= "fragment" then
-    builder:fail(property, "a kernel cannot read a varyingProperty")
+    builder:fail(property, "a kernel cannot use a varyingProperty")
   elseif not value then
     builder:fail(property, "this varyingProperty is read, but no Fn of positionNode or vertexNode assigns to it")
   end
@@ -35,13 +35,19 @@ end
 local Uses = {}
 Uses.__index = Uses
 
---- A call that is lowered again, as for the last frame's position, starts where it did the first time.
-local function lowerUse(builder, use)
-  if use.isAssigned and builder.stage ~= "vertex" then
+--- A call that is lowered again, for the last frame's position or for a pixel, starts where it did the first time.
+local function startOfAssigned(builder, use)
+  if builder.stage == "vertex" or builder.shared.lacksVertices then
+    builder.shared[use] = builder.shared[use] or present(builder, use.defines)
+    return builder.shared[use]
+  elseif not builder.shared[use] then
     builder:fail(use, "a varyingProperty can be assigned only for a vertex: in positionNode, vertexNode or a varying")
   end
-  local initial = use.isAssigned and builder.shared[use] or present(builder, use.defines)
-  builder.shared[use] = initial
+  return C.ms_shader_varying(builder.shader, builder.shared[use], false, nil)
+end
+
+local function lowerUse(builder, use)
+  local initial = use.isAssigned and startOfAssigned(builder, use) or present(builder, use.defines)
   builder.locals[use.defines] = C.ms_shader_variable(builder.shader, initial, use.defines._data)
 end
 

@@ -53,6 +53,11 @@ describe("a struct", function()
     })
   end)
 
+  it("is a context's value", function()
+    local mass = N.fromContext("body", Body { mass = 1 }).mass
+    graph.expect({ { N.vec2(mass, mass:context({ body = Body { mass = 4 } })), { 1, 4 } } })
+  end)
+
   it("comes out of a call, under each context", function()
     local made = run(function()
       local body = Body():toVar()

@@ -124,7 +124,6 @@ describe("a Loop over a range", function()
   before_each(stage.reset)
 
   it("takes the same turns with Lua numbers and with nodes", function()
-    local cases = {}
     for _, case in ipairs({
       { { from = 1, to = 4 }, { 4, 1, 4 } },
       { { below = 7, step = 3 }, { 3, 0, 6 } },
@@ -143,12 +142,12 @@ describe("a Loop over a range", function()
       for key, value in pairs(case[1]) do
         asNodes[key] = value % 1 == 0 and int(value) or N.uniform(value)
       end
-      table.insert(cases, { course(case[1]), case[2] })
-      table.insert(cases, { course(asNodes), case[2] })
+      graph.expect({ { course(case[1]), case[2] }, { course(asNodes), case[2] } })
     end
-    table.insert(cases, { course({ to = 3, step = int(0) }), { 0, 0, 0 } })
-    table.insert(cases, { course({ to = 3, step = N.uniform(0) }), { 0, 0, 0 } })
-    graph.expect(cases)
+  end)
+
+  it("takes no turn with a step node that is 0", function()
+    graph.expect({ { course({ to = 3, step = int(0) }), 0 }, { course({ to = 3, step = N.uniform(0) }), 0 } })
   end)
 
   it("counts with a float if any of its numbers is one, or if asked", function()

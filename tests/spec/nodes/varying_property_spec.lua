@@ -38,6 +38,38 @@ describe("a varyingProperty", function()
     stage.near({ 0.75, 0.5, 0 }, row:color(2, 0.75, 0.5), 0.05)
   end)
 
+  it("is assigned once by a call that pixels use too", function()
+    local sum = N.varyingProperty("float")
+    local position, seen = N.Fn(function()
+      sum:addAssign(N.uniform(0.25))
+      return N.positionLocal, sum
+    end)()
+    local row = stage.row({ ms.BasicMaterial { positionNode = position, colorNode = N.vec3(sum, seen, 0) } })
+    row:draw()
+    stage.near({ 0.25, 0.25, 0 }, row:color(1), 0.01)
+  end)
+
+  it("cuts out a shadow", function()
+    local side = N.varyingProperty("float")
+    local material = ms.BasicMaterial {
+      side = "double",
+      positionNode = assigning(side, function()
+        side:assign(N.positionLocal.x)
+      end),
+      colorNode = N.Fn(function()
+        N.Discard(side:lessThan(0))
+        return N.vec3(side)
+      end)(),
+    }
+    local scene = ms.Scene {
+      stage.quad(ms.LambertMaterial {}, { receiveShadow = true, scale = { 4, 1, 1 } }),
+      stage.quad(material, { castShadow = true, position = { 1, 0, 0.5 } }),
+      ms.DirectionalLight { position = { 2, 0, 0.5 }, intensity = 8, castShadow = true },
+    }
+    assert.is_true(stage.colorAt(scene, -1.25, 0)[1] > 0.3)
+    stage.near({ 0, 0, 0 }, stage.colorAt(scene, -0.75, 0), 0.02)
+  end)
+
   it("goes from one call to the next, and is not interpolated as an int", function()
     local count = N.varyingProperty("int")
     local function add(property)
