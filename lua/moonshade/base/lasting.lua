@@ -9,6 +9,7 @@ local lasting = {}
 ---@class ms.Lasting
 ---@field inherit fun(self: any, earlier: any) takes on the other's contents, and leaves that one as it is
 ---@field version fun(self: any): number changes whenever it is written
+---@field isDisposed? fun(self: any): boolean its key is then free for another
 ---@field identify? fun(self: any): string? works out a key that is too costly, or too early, to give at once
 
 --- The state of one run of the script.
@@ -23,6 +24,14 @@ local function weak()
   return setmetatable({}, { __mode = "v" })
 end
 
+---@param run? ms.LastingRun
+---@param key string
+---@return ms.Lasting?
+local function find(run, key)
+  local state = run and run.states[key]
+  return state and not (state.isDisposed and state:isDisposed()) and state or nil
+end
+
 --- Returns whether it has inherited.
 ---@param run ms.LastingRun
 ---@param key string
@@ -30,12 +39,12 @@ end
 ---@return boolean
 local function enter(run, key, state)
   local order = 1
-  while run.states[order .. " " .. key] do
+  while find(run, order .. " " .. key) do
     order = order + 1
   end
   key = order .. " " .. key
   run.states[key] = state
-  local earlier = run.earlier and run.earlier.states[key]
+  local earlier = find(run.earlier, key)
   if earlier then
     state:inherit(earlier)
     run.copies[key] = state:version()
@@ -81,17 +90,6 @@ function lasting.settle()
   identify(perRun.lasting)
 end
 
---- For a state that has been freed.
----@param state ms.Lasting
-function lasting.forget(state)
-  local states = perRun.lasting and perRun.lasting.states or {}
-  for key, each in pairs(states) do
-    if each == state then
-      states[key] = nil
-    end
-  end
-end
-
 --- Starts a run, in its own surroundings.
 ---@param earlier? ms.LastingRun
 ---@return ms.LastingRun
@@ -105,7 +103,8 @@ end
 ---@param run ms.LastingRun
 function lasting.noteLoaded(run)
   for key, version in pairs(run.copies) do
-    run.copies[key] = run.states[key] and run.states[key]:version() == version and version or nil
+    local state = find(run, key)
+    run.copies[key] = state and state:version() == version and version or nil
   end
 end
 
@@ -114,7 +113,7 @@ end
 function lasting.commit(run)
   identify(run)
   for key in pairs(run.copies) do
-    local state, earlier = run.states[key], run.earlier.states[key]
+    local state, earlier = find(run, key), find(run.earlier, key)
     if state and earlier then
       state:inherit(earlier)
     end

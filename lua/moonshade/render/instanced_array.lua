@@ -7,6 +7,7 @@ require("moonshade.compute.workgroup")
 local Buffer = require("moonshade.compute.buffer")
 local Kernel = require("moonshade.compute.kernel")
 local errors = require("moonshade.base.errors")
+local keepStorage = require("moonshade.resources.lasting_storage")
 local kinds = require("moonshade.base.kinds")
 local layouts = require("moonshade.compute.layout")
 local memory = require("moonshade.compute.memory")
@@ -15,7 +16,7 @@ local renderer = require("moonshade.render.renderer")
 
 local COUNT = kinds.integer(0, 2 ^ 31 - 1)
 local OPTIONS = kinds.record({
-  name = { kind = kinds.string, doc = "In messages and profiles." },
+  name = { kind = kinds.string, doc = "In messages and profiles. A buffer that has one outlives a reload." },
   initial = { kind = kinds.callback, doc = "function(i), which gives each element its first value." },
 })
 
@@ -39,6 +40,20 @@ local function initialiser(buffer, initial)
   end
 end
 
+--- Equal for element types with the same members, from whichever run of a script.
+---@param layout ms.ElementLayout
+---@return string
+local function describe(layout)
+  if not layout.members then
+    return layout.name
+  end
+  local members = {}
+  for i, member in ipairs(layout.members) do
+    members[i] = ("%s %s"):format(describe(member.layout), member.name)
+  end
+  return "{" .. table.concat(members, ", ") .. "}"
+end
+
 registry.define("instancedArray", {
   doc = "instancedArray(count | list, type [, { name, initial }]): a buffer on the GPU that starts at zero, with count, "
     .. ':element(i), :toAttribute(["vertex"]), :read([first, count]), :write(list [, first]) and :dispose().',
@@ -53,10 +68,12 @@ registry.define("instancedArray", {
     words, count = layouts.encode(layout, count, "instancedArray's list")
   end
   local buffer = Buffer.new(layout, COUNT.check(count, "instancedArray's count"), options.name)
-  if words then
+  local initialise = options.initial and initialiser(buffer, options.initial)
+  local isInherited = options.name and keepStorage(buffer, options.name, ("%d %s"):format(count, describe(layout)))
+  if words and not isInherited then
     buffer:upload(words, 0, count)
-  elseif options.initial then
-    initialiser(buffer, options.initial)()
+  elseif initialise and not isInherited then
+    initialise()
   end
   return buffer:toNode()
 end)

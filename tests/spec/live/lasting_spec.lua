@@ -1,3 +1,4 @@
+local run = require("support.live")
 local shell = require("support.shell")
 
 local HEAD = 'local ms, N = require "moonshade", require "moonshade.nodes"\n'
@@ -6,6 +7,15 @@ local HEAD = 'local ms, N = require "moonshade", require "moonshade.nodes"\n'
 local function feedback(step, options, rest)
   return ([[local state = N.rtt(function(last) return %s end, { format = "r32f", %s })
     local app = { state = state, output = state / 255 } %s return app]]):format(step, options or "", rest or "")
+end
+
+--- A script whose `state` is a buffer, to which `update` adds the gain.
+local function buffer(gain, arguments, rest)
+  return ([[local state = N.instancedArray(%s)
+    local step = N.compute(1, function(i) state:element(i):addAssign(%d) end)
+    local app = { state = state, output = N.vec4(1), update = function() ms.renderer:compute(step) end }
+    %s
+    return app]]):format(arguments, gain, rest or "")
 end
 
 describe("a simulation", function()
@@ -147,13 +157,98 @@ describe("a simulation", function()
     assert.equal("52", result.stdout:match("%d+"))
   end)
 
+  local CELLS = '2, "float", { name = "cells", initial = function() return 100 end }'
+
+  it("in a named buffer lasts while its size and type stay, until :reset", function()
+    expect({ 111, 111, 113, 102, 104, 102, 104, 102 }, buffer(1, CELLS), {
+      { buffer(2, CELLS) },
+      ":step",
+      ":reset",
+      ":step",
+      { buffer(2, (CELLS:gsub("^2", "3"))) },
+      ":step",
+      { buffer(2, (CELLS:gsub("^2", "3"):gsub("float", "int"))) },
+    })
+  end)
+
+  it("in a buffer that was made from a list lasts only if that has a name", function()
+    expect({ 16, 16 }, buffer(1, '{ 5 }, "float", { name = "a" }'), { ":reload" })
+    expect({ 16, 6 }, buffer(1, '{ 5 }, "float"'), { ":reload" })
+  end)
+
+  it("in a buffer of structs lasts while their members stay", function()
+    local function script(members)
+      return ([[local state = N.instancedArray(1, N.struct{ %s }, { name = "a" })
+        local step = N.compute(1, function(i) state:element(i).mass:addAssign(1) end)
+        return { state = state, output = N.vec4(1), update = function() ms.renderer:compute(step) end }]]):format(
+        members
+      )
+    end
+    local first = script('mass = "float", age = "int"')
+    expect({ 11, 11, 1 }, first, { ":reload", { script('mass = "float", age = "uint"') } }, "app.state:read()[1].mass")
+  end)
+
+  it("in a buffer is left as it was by a reload that writes it, disposes it and fails", function()
+    local harm = "ms.renderer:compute(step) state:write{ 7 } state:dispose() error('stop')"
+    local late = "function app.draw() ms.renderer:compute(step) error('late') end"
+    local lines = { { buffer(9, CELLS, harm) }, { buffer(9, CELLS, late) }, ":step", { buffer(1, CELLS) } }
+    local states, stderr = follow(buffer(1, CELLS), lines)
+    assert.matches("stop.*late", stderr)
+    assert.same({ 111, 111, 111, 112, 112 }, states)
+  end)
+
+  it("in a buffer keeps what the top level writes", function()
+    expect({ 111, 7 }, buffer(1, CELLS), { { buffer(0, CELLS, "state:write{ 7 }") } })
+  end)
+
+  it("whose kernels `draw` runs is held by a pause, though the REPL can run them", function()
+    local script = buffer(1, CELLS, "app.draw, app.update = app.update, nil")
+    expect({ 111, 111, 111, 111, 112, 113 }, script, { "", ":seek 3", ":reload", ":step", "ms.renderer:compute(step)" })
+  end)
+
+  it("in a named storage texture lasts", function()
+    local script = [[local state = ms.StorageTexture{ name = "a", width = 2, height = 2, depth = 2, format = "r32f" }
+      local count = N.instancedArray(1, "float")
+      local step = {
+        N.compute(1, function(i) count:element(i):assign(N.texture3D(state):load(N.ivec3(1)).r + 1) end),
+        N.compute(1, function(i) N.textureStore(state, N.ivec3(1), N.vec4(count:element(i))) end),
+      }
+      local shown = N.rtt(N.texture3D(state):load(N.ivec3(1)))
+      return { state = shown, output = shown, update = function() ms.renderer:compute(step) end }]]
+    expect({ 11, 11, 12, 1 }, script, { ":reload", ":step", ":reset" })
+  end)
+
+  it("takes one step in each frame, while new programs are on their way", function()
+    local stderr = run(function(live)
+      for edit = 1, 4 do
+        live.script(([[local cells = N.instancedArray(1, "uint", { name = "cells" })
+          local step = N.compute(1, function(i) cells:element(i):addAssign(1) end)
+          local trail = N.rtt(function(last) return last + 1 end, { format = "r32f" })
+          return {
+            edit = %d, cells = cells, trail = trail, output = trail * N.fbm(N.uv(), 2) ^ %d,
+            update = function() ms.renderer:compute(step) end,
+          }]]):format(edit, edit + 1))
+        live.waitFor(function()
+          local app = live.session.app and live.session.app.definition
+          if app then
+            local frames = require("moonshade.base.frame").id + 1
+            live.equal(frames, app.cells:read()[1])
+            live.equal(frames, app.trail:read()[1])
+          end
+          return app and app.edit == edit
+        end)
+      end
+    end)
+    assert.equal("", stderr)
+  end)
+
   it("holds no more memory after many reloads", function()
-    local lines = {}
+    local lines, cells = {}, 'app.cells = N.instancedArray(4, "vec3", { name = "cells" })'
     for i = 1, 12 do
       local step = ("last + %d"):format(math.floor(i / 2))
-      lines[i] = { feedback(step, i % 4 == 0 and ('name = "%d"'):format(i) or "") }
+      lines[i] = { feedback(step, i % 4 == 0 and ('name = "%d"'):format(i) or "", cells) }
     end
-    local counts = follow(feedback("last"), lines, "collectgarbage() and ms.renderer.info.textures")
+    local counts = follow(feedback("last", "", cells), lines, "collectgarbage() and ms.renderer.info.textures")
     assert.equal(13, #counts)
     assert.equal(counts[2], math.max(unpack(counts)))
   end)
