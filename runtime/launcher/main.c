@@ -57,22 +57,6 @@ static void push_arguments(lua_State *lua, const launch *self) {
   }
 }
 
-static int exit_in_order(lua_State *lua) {
-  ms_gpu_stop();
-  lua_pushvalue(lua, lua_upvalueindex(1));
-  lua_insert(lua, 1);
-  lua_call(lua, lua_gettop(lua) - 1, 0);
-  return 0;
-}
-
-static void wrap_exit(lua_State *lua) {
-  lua_getglobal(lua, "os");
-  lua_getfield(lua, -1, "exit");
-  lua_pushcclosure(lua, exit_in_order, 1);
-  lua_setfield(lua, -2, "exit");
-  lua_pop(lua, 1);
-}
-
 static int run(lua_State *lua) {
   launch *self = lua_touserdata(lua, 1);
   module_folder = process_find_beside_program("lua");
@@ -81,7 +65,6 @@ static int run(lua_State *lua) {
   }
   luaL_openlibs(lua);
   prepend_module_path(lua, module_folder);
-  wrap_exit(lua);
   interruptible = lua;
   ms_interrupt_on_arm(arm_interrupt);
   lua_getglobal(lua, "require");
@@ -110,6 +93,5 @@ int main(int argument_count, char **arguments) {
     ms_interrupt_on_arm(NULL);
     lua_close(lua);
   }
-  ms_gpu_stop();
   return self.status;
 }

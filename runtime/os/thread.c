@@ -35,3 +35,13 @@ void lock_wait(os_lock *self) {
 void lock_notify(os_lock *self) {
   pthread_cond_broadcast(&self->changed);
 }
+
+// What C++ destroys thread-local objects with. The second keeps this library loaded until then.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+int __cxa_thread_atexit_impl(void (*last)(void *), void *argument, void *library);
+extern void *__dso_handle;
+// NOLINTEND(bugprone-reserved-identifier)
+
+void thread_at_end(void (*last)(void *)) {
+  __cxa_thread_atexit_impl(last, NULL, (void *)&__dso_handle);
+}

@@ -8,6 +8,8 @@ typedef pthread_t os_thread;
 // Gives 0 or an error number. What would raise SIGPIPE or SIGTTIN on the new thread only fails there.
 int thread_start(os_thread *thread, void *(*run)(void *), void *data);
 void thread_join(os_thread thread);
+// Calls `last` when this thread ends. If that is by exit(), it comes before every library's exit handlers.
+void thread_at_end(void (*last)(void *));
 
 // A mutex, and a condition that says that what it guards has changed.
 typedef struct os_lock {

@@ -1,7 +1,11 @@
 #include "gpu/gl/context.h"
 #include "gpu/worker.h"
+#include "os/thread.h"
 
-#include <stdlib.h>
+static void stop(void *unused) {
+  (void)unused;
+  ms_gpu_stop();
+}
 
 bool gpu_start(void) {
   if (gpu_info.driver) {
@@ -9,8 +13,12 @@ bool gpu_start(void) {
   }
   gpu_worker_await_start();
   GPU_TAKE_TURN;
-  // For a host other than the launcher, which stops it before any of the driver's handlers can run.
-  return platform_context_start() && gl_set_up_context() && atexit(ms_gpu_stop) == 0;
+  if (!platform_context_start() || !gl_set_up_context()) {
+    return false;
+  }
+  // The driver's exit handlers destroy its compiler, which its threads may still be using.
+  thread_at_end(stop);
+  return true;
 }
 
 const ms_gpu_info *ms_gpu_get_info(void) {
