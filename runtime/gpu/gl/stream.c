@@ -12,36 +12,32 @@ enum {
   MAX_HEADROOM = 1024 * 1024, // over its largest piece
 };
 
-// The driver keeps the old storage for as long as draws read it. It knows best when that is: a fence would let the
-// storage be used again, but zink signals some before their draws have run.
-static bool renew(gpu_buffer *buffer, size_t needed) {
+static bool grow(gpu_buffer *buffer, size_t needed) {
   if (!buffer->name) {
     glCreateBuffers(1, &buffer->name);
   }
-  bool grows = needed > buffer->size;
-  if (grows) {
-    buffer->size = needed + (needed < MAX_HEADROOM ? needed : MAX_HEADROOM + needed / 64 / ALIGNMENT * ALIGNMENT);
-    buffer->size = buffer->size > MIN_SIZE ? buffer->size : MIN_SIZE;
-  }
+  buffer->size = needed + (needed < MAX_HEADROOM ? needed : MAX_HEADROOM + needed / 64 / ALIGNMENT * ALIGNMENT);
+  buffer->size = buffer->size > MIN_SIZE ? buffer->size : MIN_SIZE;
   glNamedBufferData(buffer->name, (GLsizeiptr)buffer->size, NULL, GL_STREAM_DRAW);
-  if (grows && !gl_succeeded("this frame's objects")) {
+  if (!gl_succeeded("this frame's objects")) {
     buffer->size = 0;
   }
   return buffer->size > 0;
 }
 
+// A full stream starts again from the top. The driver knows whether draws still read the storage, and so whether it
+// needs another: a fence would say that too, but zink signals some before their draws have run.
 void *gl_stream_begin(gl_stream *stream, size_t size) {
   size_t padded = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-  if (stream->end + padded > stream->buffer.size) {
-    stream->end = 0;
-    if (!renew(&stream->buffer, padded)) {
-      return NULL;
-    }
+  bool is_full = stream->end + padded > stream->buffer.size;
+  if (padded > stream->buffer.size && !grow(&stream->buffer, padded)) {
+    return NULL;
   }
-  stream->start = stream->end;
-  stream->end += padded;
-  void *piece = glMapNamedBufferRange(stream->buffer.name, (GLintptr)stream->start, (GLsizeiptr)size,
-                                      GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_UNSYNCHRONIZED_BIT);
+  stream->start = is_full ? 0 : stream->end;
+  stream->end = stream->start + padded;
+  GLbitfield access = is_full ? GL_MAP_INVALIDATE_BUFFER_BIT : GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_UNSYNCHRONIZED_BIT;
+  void *piece =
+      glMapNamedBufferRange(stream->buffer.name, (GLintptr)stream->start, (GLsizeiptr)size, GL_MAP_WRITE_BIT | access);
   if (!piece && gl_is_alive()) {
     error_set("the GPU has no memory left for this frame's objects");
   }
