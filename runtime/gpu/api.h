@@ -38,8 +38,6 @@ const char *ms_gpu_take_complaint(void);
 // It fails once the GPU has been reset.
 bool ms_gpu_flush(void);
 // Waits for the driver and the worker, which begins no other task. Programs are linked in the foreground from then on.
-// Call it before exit, when the driver tears its compiler down.
-void ms_gpu_stop(void);
 
 // A section is a stretch of the GPU's work, which debuggers show under its label. They do not nest.
 uint32_t ms_gpu_begin_section(const char *label);

@@ -9,8 +9,6 @@ bool gpu_worker_start(void);
 
 // If it is starting the first context, waits until it has.
 void gpu_worker_await_start(void);
-// Waits for the task in hand, and begins no other.
-void gpu_worker_stop(void);
 
 typedef struct gpu_task {
   void (*work)(void *data);   // on the worker, the latest task first

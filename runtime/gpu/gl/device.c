@@ -2,9 +2,10 @@
 #include "gpu/worker.h"
 #include "os/thread.h"
 
-static void stop(void *unused) {
+static void finish(void *unused) {
   (void)unused;
-  ms_gpu_stop();
+  GPU_TAKE_TURN;
+  glFinish();
 }
 
 bool gpu_start(void) {
@@ -17,7 +18,7 @@ bool gpu_start(void) {
     return false;
   }
   // The driver's exit handlers destroy its compiler, which its threads may still be using.
-  thread_at_end(stop);
+  thread_at_end(finish);
   return true;
 }
 
@@ -32,15 +33,4 @@ bool ms_gpu_flush(void) {
   GPU_TAKE_TURN;
   glFlush();
   return gl_is_alive();
-}
-
-// By a second call the driver may have ended the threads that it would wait for.
-void ms_gpu_stop(void) {
-  static bool has_stopped;
-  gpu_worker_stop();
-  if (gpu_info.driver && !has_stopped) {
-    GPU_TAKE_TURN;
-    glFinish();
-  }
-  has_stopped = true;
 }

@@ -74,7 +74,9 @@ void gpu_worker_await_start(void) {
   state_after_start();
 }
 
-void gpu_worker_stop(void) {
+// It may be in the driver, which the process tears down as it exits.
+static void stop(void *unused) {
+  (void)unused;
   bool runs = state_after_start() == RUNNING;
   lock_acquire(&lock);
   state = STOPPING;
@@ -92,6 +94,7 @@ static void spawn(void *context) {
   lock_acquire(&lock);
   state = thread_start(&thread, run, context) == 0 ? STARTING : UNAVAILABLE;
   lock_release(&lock);
+  thread_at_end(stop);
 }
 
 void ms_gpu_start_early(void) {
