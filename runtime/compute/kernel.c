@@ -131,7 +131,9 @@ static void bind_storages(const ms_kernel *kernel) {
 
 static bool send_view(const ms_view *view) {
   frustum unused;
-  camera_prepare(view, &unused);
+  if (view->viewpoint) {
+    camera_prepare(view, &unused);
+  }
   return gpu_draw_set_view(view->uniforms, view->uniforms_size);
 }
 
@@ -152,4 +154,14 @@ bool ms_kernel_dispatch(ms_kernel *kernel, uint32_t x, uint32_t y, uint32_t z, c
   }
   gpu_dispatch(bound->variant->program->on_gpu, arguments, workgroups);
   return true;
+}
+
+// Taking the context's turn costs more than the dispatch does, so one turn serves all three calls.
+uint32_t ms_kernel_dispatch_timed(ms_kernel *kernel, uint32_t x, uint32_t y, uint32_t z, const ms_view *view,
+                                  const char *label) {
+  GPU_TAKE_TURN;
+  uint32_t section = ms_gpu_begin_section(label);
+  bool has_run = ms_kernel_dispatch(kernel, x, y, z, view);
+  ms_gpu_end_section();
+  return has_run ? section : 0;
 }

@@ -3,6 +3,7 @@
 #include "shader/lower.h"
 
 #include "core/error.h"
+#include "shader/known_loads.h"
 #include "shader/simplify.h"
 
 // Bounds the work for one load in very deep blocks.
@@ -39,6 +40,7 @@ typedef struct lowering {
   bool optimise;
   ir_id *lowered;            // by recorded id
   variable_state *variables; // by recorded id
+  known_loads loads;
   ARRAY(frame) frames;
   ARRAY(ir_id) operands; // of the node at hand, lowered
 } lowering;
@@ -241,9 +243,16 @@ static ir_id lower_access(lowering *self, ir_node node) {
   if (!top(self)->reachable) {
     return node.type ? add_zero(self, node.type) : 0;
   }
-  node.flags = node.form == MS_ACCESS_LOAD ? 0 : IR_DISCARDS;
   open_region(self)->has_variables = true;
-  return add_statement(self, node);
+  node.flags = node.form == MS_ACCESS_LOAD ? 0 : IR_DISCARDS;
+  const ir_id *operands = self->operands.items;
+  bool may_repeat = self->optimise && node.form == MS_ACCESS_LOAD;
+  ir_id id = may_repeat ? known_loads_find(&self->loads, self->shader, top(self)->block, operands[0], operands[1]) : 0;
+  if (!id) {
+    id = add_statement(self, node);
+    known_loads_note(&self->loads, self->graph, id);
+  }
+  return id;
 }
 
 static bool read_operand(const lowering *self, int index, ir_constant *constant) {
@@ -451,6 +460,7 @@ bool lower_shader(lowered_shader *self, const ir *recorded, bool optimise) {
   bool ok = lower_all(&state);
   free(state.lowered);
   free(state.variables);
+  map_free(&state.loads.latest);
   ARRAY_FREE(state.frames);
   ARRAY_FREE(state.operands);
   return ok;

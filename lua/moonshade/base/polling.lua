@@ -20,12 +20,20 @@ function polling.set(subject, topic, read)
   end
 end
 
---- Calls every reader.
-function polling.run()
-  for _, readers in pairs(byTopic) do
-    for subject, read in pairs(readers) do
+--- Calls the readers of one topic.
+---@param topic string
+function polling.runTopic(topic)
+  if byTopic[topic] then
+    for subject, read in pairs(byTopic[topic]) do
       read(subject)
     end
+  end
+end
+
+--- Calls every reader.
+function polling.run()
+  for topic in pairs(byTopic) do
+    polling.runTopic(topic)
   end
 end
 

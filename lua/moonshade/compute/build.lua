@@ -9,6 +9,7 @@ local native = require("moonshade.native")
 local pipeline = require("moonshade.nodes.pipeline")
 local programs = require("moonshade.effect.programs")
 local tables = require("moonshade.base.tables")
+local view = require("moonshade.nodes.view_block").nodes
 local watch = require("moonshade.effect.watch")
 local C = native.C
 
@@ -19,7 +20,10 @@ local build = {}
 ---@field variant ffi.cdata*
 ---@field handle? ffi.cdata* the ms_kernel, once its program is linked
 ---@field storages ms.Storage[]
----@field readsView boolean
+---@field readsView boolean whether it reads the view block
+---@field readsCamera boolean and more of it than the clock
+---@field isAlone boolean whether no other job has to run for it
+---@field textures ms.Texture[] those that it writes
 ---@field rendererContext ms.Node|false
 ---@field kernelContext? ms.Node
 
@@ -93,6 +97,21 @@ local function programFor(builder, kernel, request)
   end)
 end
 
+---@param made ms.KernelBuild
+local function summarise(made, builder)
+  made.readsView, made.readsCamera, made.isAlone, made.textures = false, false, true, {}
+  for member in pairs(builder.membersRead) do
+    made.readsView = true
+    made.readsCamera = made.readsCamera or not (member == view.time or member == view.deltaTime)
+  end
+  for _, need in ipairs(made.needs) do
+    made.isAlone = made.isAlone and need.kind == "buffer"
+  end
+  for _, storage in ipairs(made.storages) do
+    made.textures[#made.textures + 1] = storage.owner._textureType and storage.owner or nil
+  end
+end
+
 ---@return ms.KernelBuild
 local function compile(kernel, rendererContext, inBackground)
   local subject = subjectOf(kernel, rendererContext)
@@ -108,14 +127,20 @@ local function compile(kernel, rendererContext, inBackground)
   made.label, made.storages = subject.label, builder.shared[invocation].storages
   made.rendererContext, made.kernelContext = rendererContext, kernel.contextNode
   made.variant = native.own(C.ms_variant_new(made.program.handle, 0, made.rowCount, false))
-  made.explain, made.readsView = made.program.explain, builder.readsBlock or false
+  made.explain = made.program.explain
+  summarise(made, builder)
   for used in pairs(made.contexts) do
     watch.add(used, made --[[@as any]])
   end
   return made
 end
 
-local function isCurrent(made, kernel, rendererContext)
+--- Whether the kernel has a build, and nothing that it was made from has changed.
+---@param kernel ms.Kernel
+---@param rendererContext ms.Node|false
+---@return boolean
+function build.isCurrent(kernel, rendererContext)
+  local made = kernel._build
   if not made or made.rendererContext ~= rendererContext or made.kernelContext ~= kernel._contextNode then
     return false
   end
@@ -133,7 +158,7 @@ end
 ---@param inBackground boolean
 ---@return ms.KernelBuild
 function build.begin(kernel, rendererContext, inBackground)
-  if not isCurrent(kernel._build, kernel, rendererContext) then
+  if not build.isCurrent(kernel, rendererContext) then
     kernel._build = compile(kernel, rendererContext, inBackground)
   end
   return kernel._build

@@ -45,7 +45,7 @@ local C = require("moonshade.native").C
 ---@field unread table<ms.Node, true> nodes that its user put here, until they are lowered
 ---@field discardCount integer grows with whatever is lowered that may discard
 ---@field discardsInGlsl? boolean whether a GLSL function is among that
----@field readsBlock? boolean whether a member of a uniform block has been lowered
+---@field membersRead table<ms.Node, true> of uniform blocks
 ---@field lastDeferred? ms.Node takes the blame for a cycle
 ---@field deferredDepth integer
 ---@field depth integer
@@ -84,6 +84,7 @@ function Builder.new(subject, mounted)
     shared = {},
     readsMaterial = false,
     unread = {},
+    membersRead = {},
     discardCount = 0,
     deferredDepth = 0,
     depth = 0,

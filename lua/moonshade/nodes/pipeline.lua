@@ -136,7 +136,7 @@ function pipeline.table(unit, name)
 end
 
 local function lowerMember(builder, self)
-  builder.readsBlock = true
+  builder.membersRead[self] = true
   return C.ms_shader_member(builder.shader, builder:lower(self._inputs[1]), self._data)
 end
 

@@ -5,6 +5,7 @@ local KernelJob = require("moonshade.render.jobs.kernel")
 local build = require("moonshade.compute.build")
 local kinds = require("moonshade.base.kinds")
 local moment = require("moonshade.base.frame")
+local C = require("moonshade.native").C
 
 ---@class ms.Computing
 ---@field frame ms.Frame
@@ -39,12 +40,10 @@ local function aim(frame, kernel)
   frame:aim(kernel, moment.width, moment.height, kernel._camera or moment.camera)
 end
 
---- Runs one, whatever the state of the frame loop.
----@param kernel ms.Kernel
-function Computing:run(kernel)
-  local frame, job = self.frame, KernelJob.of(kernel)
-  local rendered = frame.records
-  aim(frame, kernel)
+---@param job ms.KernelJob
+local function runInGraph(self, job)
+  local frame, rendered = self.frame, self.frame.records
+  aim(frame, job.kernel)
   local ok, problem = pcall(frame.draw, frame, job)
   local records = frame.records
   frame.records = rendered
@@ -54,8 +53,21 @@ function Computing:run(kernel)
   for i = 1, #records - 1 do
     keep(self.since, records[i])
   end
-  local own = keep(self.since, records[#records])
-  own.width, own.height = job.width, job.height
+  job.record = records[#records]
+end
+
+--- Runs one, whatever the state of the frame loop. The graph is what explains a failure.
+---@param kernel ms.Kernel
+function Computing:run(kernel)
+  local job, start = KernelJob.of(kernel), C.ms_clock()
+  local section = job:runAlone(self.frame)
+  if section then
+    job.record.section, job.record.cpuSeconds = section, C.ms_clock() - start
+  else
+    runInGraph(self, job)
+  end
+  local own = keep(self.since, job.record)
+  own.name, own.width, own.height = job.name, job.width, job.height
 end
 
 local function beginAll(frame, _, kernels)
@@ -89,9 +101,12 @@ function Computing:compute(kernels)
   end
   if moment.isRepeat or self.frame.tile.repeats then
     return
+  elseif not isList then
+    self:run(kernels)
+    return
   end
-  for i = 1, isList and #kernels or 1 do
-    self:run(isList and kernels[i] or kernels)
+  for i = 1, #kernels do
+    self:run(kernels[i])
   end
 end
 
