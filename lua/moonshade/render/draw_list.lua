@@ -32,7 +32,7 @@ local C = native.C
 ---@field description ffi.cdata* the ms_view
 ---@field uniforms table<string, any> the view block
 ---@field private revision integer the frame's, when it was prepared
----@field private lastDrawn? integer the number of that render
+---@field lastDrawn? integer the number of that render
 ---@field private needs ms.Need[]
 local DrawList = {}
 DrawList.__index = DrawList
@@ -223,7 +223,7 @@ function DrawList:submit(frame, framebuffer, settings)
   local color, most = settings.clearColor, self.uniforms.brightest
   for i = 0, 3 do
     passViewport[i] = self.viewpoint.viewport[i]
-    passColor[i] = not color and 0 or i < 3 and math.min(color[i + 1], most) or settings.clearAlpha or 1
+    passColor[i] = color and (i < 3 and math.min(color[i + 1], most) or settings.clearAlpha or 1) or 0
   end
   if self.mode.tiled then
     frame.tile:crop(passViewport, self.uniforms)

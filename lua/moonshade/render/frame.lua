@@ -32,7 +32,7 @@ local C = require("moonshade.native").C
 ---@field found? table the builds so far, as a list and a set, while all that a scene can need is being built
 ---@field revision integer grows with whatever may outdate a prepared list
 ---@field records ms.JobRecord[] of the last render
----@field private plan? ms.Plan
+---@field plan? ms.Plan
 ---@field private queues { count: integer, [integer]: table }[]
 local Frame = {}
 Frame.__index = Frame

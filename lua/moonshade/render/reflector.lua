@@ -38,7 +38,7 @@ local HERE = N.vec2(1 - N.screenUV.x, N.screenUV.y)
 -- At a blur of 1, the picture is as if it were this many pixels high.
 local COARSEST = 8
 
-local MEMBERS = stageTexture.members()
+local MEMBERS = stageTexture.members() --[[@as table]]
 
 local function needOf(self)
   return self._need

@@ -3,7 +3,7 @@ local jobs = require("support.jobs")
 local ms = require("moonshade")
 local stage = require("support.stage")
 
-local near, pixel, quad, renderer = stage.near, stage.pixel, stage.quad, ms.renderer
+local near, quad, renderer = stage.near, stage.quad, ms.renderer
 
 local function passOf(scene, options)
   return N.pass(scene, stage.camera(), options)
@@ -78,7 +78,7 @@ describe("a pass's outputs", function()
   end)
 
   it("are written by every built-in material, and by instances", function()
-    for _, name in ipairs({ "Basic", "Lambert", "Gouraud", "Phong", "Toon", "Matcap", "Normal", "Depth", "Physical" }) do
+    for name in ("Basic Lambert Gouraud Phong Toon Matcap Normal Depth Physical"):gmatch("%S+") do
       local crowd = ms.InstancedMesh { geometry = ms.PlaneGeometry {}, material = ms[name .. "Material"] {}, count = 2 }
       local pass = passOf(ms.Scene { crowd })
       pass:setMRT(N.mrt { all = N.vec4(N.emissive.r + N.metalness, N.roughness, N.diffuseColor.a, 1) })

@@ -134,7 +134,8 @@ describe("in the live loop", function()
         local scene = ms.Scene { probe, wall(-2, { colorNode = reflection.rgb }, reflection.target),
           wall(1, { colorNode = N.cubeTexture(probe.texture, N.vec3(0, 0, 1)) }),
           wall(2, { colorNode = N.color("%s") * N.step(-%d, N.noise(N.uv())) }) }
-        local top, camera = ms.Scene { wall(-1, { backdropNode = N.viewportSharedTexture().gbr }) }, ms.PerspectiveCamera {}
+        local top = ms.Scene { wall(-1, { backdropNode = N.viewportSharedTexture().gbr }) }
+        local camera = ms.PerspectiveCamera {}
         return { draw = function()
           ms.renderer:render(scene, camera)
           ms.renderer:render(top, camera, { clear = false })

@@ -20,7 +20,7 @@ local C = require("moonshade.native").C
 ---@class ms.Behind
 ---@field depth ms.Resource
 ---@field wanted table<string, boolean> by the needs' `part`
----@field layers ms.Layer[]
+---@field layers ms.BehindLayer[]
 ---@field private depthCopy ms.Job
 ---@field private whole? { view: ms.View, target: ms.Resource }
 local Behind = {}
@@ -37,7 +37,7 @@ local LARGEST_HALF = 65000
 local COPIED = N.min(textures.ofSlot(source):sample(N.uv()):level(0), LARGEST_HALF)
 
 --- A part of what is drawn after the opaque objects, and the copy of the colour that it reads.
----@class ms.Layer
+---@class ms.BehindLayer
 ---@field job ms.SceneJob
 ---@field copy ms.ScreenJob
 ---@field color ms.Resource
@@ -66,8 +66,9 @@ end
 local function addLayer(self, frame, view, target, from, index)
   local layer, wanted = self.layers[index], self.wanted
   if not layer then
-    layer = { job = SceneJob.new(view, view.objects), color = Resource.new("behind", "transient") }
-    self.layers[index], layer.copy = layer, ScreenJob.newInternal(COPIED, "behind", "copy")
+    local copy, color = ScreenJob.newInternal(COPIED, "behind", "copy"), Resource.new("behind", "transient")
+    layer = { job = SceneJob.new(view, view.objects), copy = copy, color = color }
+    self.layers[index] = layer
   end
   if from == self and (wanted.color or wanted.levels) then
     layer.color:setSize(target.width, target.height).layout = wanted.levels and WITH_LEVELS or SHARP
@@ -119,15 +120,11 @@ end
 ---@param view ms.View
 ---@param target ms.Resource
 function Behind:declare(frame, view, target)
-  local wanted, from, index =
-    self.wanted,
-    self, --[[@as ms.Behind?]]
-    1
+  local wanted, index = self.wanted, 1
   local phases = C.MS_PHASE_FAR_WALLS + C.MS_PHASE_TRANSPARENT
   view.job.phases = C.MS_PHASE_OPAQUE
-  if view.isTiled then
-    from = ofWholeFrame(self, frame, view)
-  elseif wanted.depth then
+  local from = not view.isTiled and self or ofWholeFrame(self, frame, view)
+  if from == self and wanted.depth then
     frame.graph:write(self.depthCopy, self.depth:setSize(target.width, target.height))
     self.depthCopy:read(target, nil, "depth", target.writer)
   end

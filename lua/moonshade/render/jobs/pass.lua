@@ -23,6 +23,10 @@ local textures = require("moonshade.nodes.textures")
 ---@field wanted table<string, true> the outputs that have been read so far in this round
 ---@field late table<string, integer> those that were read after it was discovered, with the render's number
 ---@field places table<string, integer> of the outputs that it writes, among the attachments
+---@field positions? ms.Resource
+---@field reads table each need so far in this round, followed by its reader
+---@field readCount integer
+---@field keepsOn? boolean its previous frame is read in this round
 ---@field round? integer
 ---@field isDiscovered? boolean in this round
 local Drawing = {}
