@@ -66,6 +66,7 @@ local EXPORTS = {
   args = { "live.args" },
   input = { "live.input" },
   tweak = { "live.tweaks", "declare" },
+  button = { "live.tweaks", "button" },
   persist = { "live.persist", "get" },
 }
 

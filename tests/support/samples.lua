@@ -102,6 +102,7 @@ local ARGUMENTS = {
   AnimationClip = clip,
   AnimationMixer = function() return ms.Group {} end,
   tweak = function() return "gain", 1, { min = 0, max = 2, step = 0.5 } end,
+  button = function() return "again", function() end, { group = "Look" } end,
   persist = function() return "gain", { x = 1 } end,
 }
 

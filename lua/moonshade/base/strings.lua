@@ -74,4 +74,57 @@ function strings.wordSet(text)
   return set
 end
 
+local MINUS = ("-"):byte()
+
+--- Where the string or comment that starts at `at` ends, if one does.
+---@param code string
+---@param at integer
+---@return integer?
+local function literalEnd(code, at)
+  local quote, isComment = code:match("^[\"']", at), code:find("^%-%-", at)
+  local level = code:match("^%[(=*)%[", isComment and at + 2 or at)
+  if level then
+    return (select(2, code:find("]" .. level .. "]", at, true)))
+  elseif isComment then
+    return code:match("^[^\r\n]*()", at) - 1
+  end
+  while quote do
+    at = code:find("[\\" .. quote .. "]", at + 1) --[[@as integer]]
+    if code:sub(at, at) == quote then
+      return at
+    end
+    at = at + 1
+  end
+end
+
+--- Sound Lua with each string and comment replaced.
+---@param code string
+---@param replace fun(literal: string, isComment: boolean): string
+---@return string
+function strings.mapLuaLiterals(code, replace)
+  local pieces, from, at = {}, 1, code:find("[\"'[-]")
+  while at do
+    -- Most are minus signs, in a script that is mostly numbers.
+    local last = (code:byte(at) ~= MINUS or code:byte(at + 1) == MINUS) and literalEnd(code, at)
+    if last then
+      pieces[#pieces + 1] = code:sub(from, at - 1)
+      pieces[#pieces + 1] = replace(code:sub(at, last), code:sub(at, at) == "-")
+      from = last + 1
+    end
+    at = code:find("[\"'[-]", (last or at) + 1)
+  end
+  return table.concat(pieces) .. code:sub(from)
+end
+
+local function blank(literal, isComment)
+  return isComment and (" "):rep(#literal) or '"' .. (" "):rep(#literal - 2) .. '"'
+end
+
+--- Sound Lua of the same length, with nothing in its strings and comments that looks like code.
+---@param code string
+---@return string
+function strings.blankLua(code)
+  return strings.mapLuaLiterals(code, blank)
+end
+
 return strings

@@ -11,8 +11,6 @@ local tailCalls = {}
 
 local load = load
 
-local MINUS = ("-"):byte()
-
 local MAX_FRAMES = 32
 
 -- A stack this deep is not given more frames, whatever has been raised.
@@ -31,51 +29,6 @@ local LIBRARIES = strings.wordSet("N ms math string table bit ffi setmetatable s
 local OPENS = strings.wordSet("do if repeat")
 local CLOSES = strings.wordSet("end until")
 local FOLLOWS_RETURN = strings.wordSet("end else elseif until")
-
---- Where the string or comment that starts at `at` ends, if one does.
----@param code string
----@param at integer
----@return integer?
-local function literalEnd(code, at)
-  local quote, isComment = code:match("^[\"']", at), code:find("^%-%-", at)
-  local level = code:match("^%[(=*)%[", isComment and at + 2 or at)
-  if level then
-    return (select(2, code:find("]" .. level .. "]", at, true)))
-  elseif isComment then
-    return code:match("^[^\r\n]*()", at) - 1
-  end
-  while quote do
-    at = code:find("[\\" .. quote .. "]", at + 1) --[[@as integer]]
-    if code:sub(at, at) == quote then
-      return at
-    end
-    at = at + 1
-  end
-end
-
---- Sound Lua with each string and comment replaced.
----@param code string
----@param replace fun(literal: string, isComment: boolean): string
----@return string
-local function mapLiterals(code, replace)
-  local pieces, from, at = {}, 1, code:find("[\"'[-]")
-  while at do
-    -- Most are minus signs, in a script that is mostly numbers.
-    local last = (code:byte(at) ~= MINUS or code:byte(at + 1) == MINUS) and literalEnd(code, at)
-    if last then
-      pieces[#pieces + 1] = code:sub(from, at - 1)
-      pieces[#pieces + 1] = replace(code:sub(at, last), code:sub(at, at) == "-")
-      from = last + 1
-    end
-    at = code:find("[\"'[-]", (last or at) + 1)
-  end
-  return table.concat(pieces) .. code:sub(from)
-end
-
---- Of the same length, with nothing in it that looks like code.
-local function blank(literal, isComment)
-  return isComment and (" "):rep(#literal) or '"' .. (" "):rep(#literal - 2) .. '"'
-end
 
 local function onOneLine(literal, isComment)
   if isComment then
@@ -141,7 +94,7 @@ end
 ---@param text string
 ---@return ms.TailCall[]
 local function findCalls(text)
-  local code, calls, blocks = mapLiterals(text, blank), {}, {}
+  local code, calls, blocks = strings.blankLua(text), {}, {}
   -- `ends` has the functions whose tail calls are known to come to an end.
   local fixed, ends = fixedNames(code), {}
   for at, word, after in code:gmatch("()" .. WORD .. "()") do
@@ -180,7 +133,7 @@ local function rewrite(text, calls)
     local start = "return __pass("
     if call.mayRecur then
       local count = ("__frames[%d]"):format(place)
-      local copy = mapLiterals(text:sub(call.word, call.after - 1), onOneLine):gsub("[\r\n]", " ")
+      local copy = strings.mapLuaLiterals(text:sub(call.word, call.after - 1), onOneLine):gsub("[\r\n]", " ")
       start = ("if %s >= %d then %s end "):format(count, MAX_FRAMES, copy)
         .. ("%s = %s + 1 return __leave(%d, "):format(count, count, place)
     end

@@ -1,5 +1,6 @@
 -- What the commands share: their exit statuses, their parser, and how they run a script.
 
+local overrides = require("moonshade.live.overrides")
 local paths = require("moonshade.base.paths")
 local report = require("moonshade.live.report")
 local sources = require("moonshade.live.sources")
@@ -9,6 +10,7 @@ local command = { SUCCESS = 0, FAILED_RUN = 1, WRONG_CALL = 2 }
 ---@class ms.Command
 ---@field summary string one line, for --help
 ---@field drawsOffscreen? boolean the driver can then start while the script loads
+---@field runsNoScript? boolean it then has no --set
 ---@field declare fun(parser: any) adds its arguments to a lua-argparse parser
 ---@field parsePlainCall? fun(words: string[]): table? gives the options of a call too simple to need the parser
 ---@field run fun(options: table): integer gives the exit status
@@ -40,6 +42,9 @@ function command.parserFor(name, declaration)
     command.refuseCall(name, problem)
   end
   declaration.declare(parser)
+  if not declaration.runsNoScript then
+    require("moonshade.cli.set_option").declare(parser)
+  end
   return parser
 end
 
@@ -53,6 +58,17 @@ function command.attempt(blamed, action)
     io.stderr:write(message, "\n")
   end
   return ok and command.SUCCESS or command.FAILED_RUN
+end
+
+--- The status of a run that has ended, which has failed if --set named a tweak that no script had.
+---@param status integer
+---@return integer status
+function command.checkOverrides(status)
+  local problem = status == command.SUCCESS and overrides.problem()
+  if problem then
+    io.stderr:write(problem, "\n")
+  end
+  return problem and command.FAILED_RUN or status
 end
 
 --- Opens the file and hands it to `action`.
@@ -92,6 +108,23 @@ function command.openWindow(options, instead)
   end
 end
 
+--- A part of the loop that judges --set once the script has drawn a frame. Its values are the user's changes from then
+--- on, which reloads keep and a reset forgets.
+---@return ms.LoopPart
+local function overridesChecker()
+  local session, checker = require("moonshade.live.session"), {}
+  function checker.betweenFrames()
+    local problem = (session.app or not session.file) and overrides.problem()
+    if problem then
+      io.stderr:write(problem, "\n")
+      session.quit(command.FAILED_RUN)
+    elseif session.app then
+      checker.betweenFrames, overrides.given = nil, {}
+    end
+  end
+  return checker
+end
+
 --- Runs the live loop, and closes any window after it. It fails only where the runtime itself cannot go on, as with
 --- no driver.
 ---@param parts ms.LoopPart[]
@@ -101,6 +134,9 @@ function command.live(parts, options)
   local status = command.FAILED_RUN
   command.attempt("moonshade", function()
     require("moonshade.resources.gpu").info()
+    if next(overrides.given) then
+      table.insert(parts, 1, overridesChecker())
+    end
     table.insert(parts, (require("moonshade.live.window"))) -- it does nothing until a window is open
     status = require("moonshade.live.loop").run(
       parts,

@@ -82,7 +82,7 @@ local function runNamed(name, words)
   if named.drawsOffscreen then
     require("moonshade.native").startEarly()
   end
-  return named.run(options)
+  return command.checkOverrides(named.run(options))
 end
 
 ---@param words string[] the command line, without the program's name

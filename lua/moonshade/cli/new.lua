@@ -3,7 +3,7 @@
 local command = require("moonshade.cli.command")
 local disk = require("moonshade.base.disk")
 
-local new = { summary = "Makes a folder with a starter scene and editor settings." }
+local new = { summary = "Makes a folder with a starter scene and editor settings.", runsNoScript = true }
 
 local SETTINGS = [[
 {

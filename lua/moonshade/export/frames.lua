@@ -1,6 +1,7 @@
 -- Steps a scene's clock at a fixed rate, and draws each frame into a sink.
 
 local Progress = require("moonshade.export.progress")
+local overrides = require("moonshade.live.overrides")
 local settings = require("moonshade.render.renderer")._frame.settings
 
 local frames = {}
@@ -33,6 +34,7 @@ function frames.run(app, export, tiles, sink)
   local turntable = export.turntable and require("moonshade.export.turntable").new(app)
   local function drawTile()
     app:draw()
+    overrides.check() -- by now the script has named its tweaks, and no picture has been written
   end
   local function countTile()
     progress:step()

@@ -6,6 +6,7 @@ local errors = require("moonshade.base.errors")
 local originals = require("moonshade.base.originals")
 local report = require("moonshade.live.report")
 local tailCalls = require("moonshade.base.tail_calls")
+local texts = require("moonshade.live.texts")
 local watched = require("moonshade.base.watched")
 
 local loading = {}
@@ -48,7 +49,9 @@ function loading.loadfile(file, ...)
   if not text then
     return nil, ("cannot open %s: %s"):format(file, cause)
   end
-  return tailCalls.load(text, "@" .. file, ...)
+  local chunk, problem = tailCalls.load(text, "@" .. file, ...)
+  texts.all()[file] = chunk and not text:find("^\27") and text or nil
+  return chunk, problem
 end
 
 local function dofile(file)

@@ -10,6 +10,7 @@ local paths = require("moonshade.base.paths")
 local report = require("moonshade.live.report")
 local strings = require("moonshade.base.strings")
 local tailCalls = require("moonshade.base.tail_calls")
+local texts = require("moonshade.live.texts")
 local watched = require("moonshade.base.watched")
 
 local script = {}
@@ -80,6 +81,7 @@ function script.compile(file)
   if not chunk then
     error(problem .. lookalikeHint(text, tostring(problem)), 0)
   end
+  texts.all()[file] = text
   return { file = file, text = text, chunk = chunk }
 end
 

@@ -33,6 +33,29 @@ describe("ms.tweak", function()
     assert.equal("vec2", ms.tweak("place", { 1, 2 }).type)
   end)
 
+  it("may choose among words, for Lua and for the shader", function()
+    local edge = ms.tweak("edge", "hard", { choices = { "soft", "hard", "none" } })
+    local output = N.vec4(N.select(edge:is("none"), 1, 0), edge / 2, 0, 1)
+    ms.renderer:setSize(2, 2)
+    assert.equal("hard", edge.value)
+    edge.value = "none"
+    ms.renderer:render(output)
+    assert.same({ 255, 255, 0, 255 }, { ms.renderer:readPixel(0, 0) })
+    edge.value = "soft"
+    ms.renderer:render(output)
+    assert.same({ 0, 0, 0, 255 }, { ms.renderer:readPixel(0, 0) })
+    assert.matches("one of soft, hard, none", select(2, pcall(edge.is, edge, "sift")))
+  end)
+
+  it("keeps a chosen word through a reload that moves it in the list", function()
+    ms.tweak("edge", "soft", { choices = { "soft", "hard" } }).value = "hard"
+    tweaks.keeper.commit()
+    runAgain()
+    assert.equal("hard", ms.tweak("edge", "soft", { choices = { "hard", "none", "soft" } }).value)
+    runAgain()
+    assert.equal("soft", ms.tweak("edge", "soft", { choices = { "soft", "none" } }).value)
+  end)
+
   it("gives one node for one name", function()
     assert.equal(ms.tweak("gain", 1), ms.tweak("gain", 1))
     assert.equal(1, #tweaks.list())
@@ -61,7 +84,12 @@ describe("ms.tweak", function()
       ["bleu.*blue"] = { "a", "bleu" },
       ["min must be below its max, got 2 and 1"] = { "a", 1, { 2, 1 } },
       ["no field 'maxx'.*max"] = { "a", 1, { maxx = 1 } },
-      ["range must be a table with max, min, step, got 0"] = { "a", 1, 0, 1 },
+      ["range must be a table with choices, group, max, min, step, got 0"] = { "a", 1, 0, 1 },
+      ["value must be one of 1, 2; got 3"] = { "a", 3, { choices = { 1, 2 } } },
+      ['value must be one of soft, hard; got "sift"'] = { "a", "sift", { choices = { "soft", "hard" } } },
+      ["choices must be a list of values"] = { "a", 1, { choices = {} } },
+      ["like its value, a float; true is a bool"] = { "a", 1, { choices = { 1, true } } },
+      ["choices or a range"] = { "a", 1, { 0, 2, choices = { 1 } } },
       ["a tweak 'taken' already"] = { "taken", 2 },
     }) do
       local _, problem = pcall(function()

@@ -9,6 +9,7 @@ local renderer = require("moonshade.render.renderer")
 local session = require("moonshade.live.session")
 local spelling = require("moonshade.base.spelling")
 local text = require("moonshade.live.repl.text")
+local tuning = require("moonshade.live.repl.tuning")
 
 local commands = {}
 
@@ -116,6 +117,9 @@ local COMMANDS = {
   { name = "reload", doc = "Runs the script again.", run = needingFile(session.reload) },
   { name = "reset", doc = "The same, and forgets all that outlives a reload.", run = needingFile(session.reset) },
   { name = "save", takes = "FILE", doc = "Writes the picture, as .png or .jpg.", run = save },
+  { name = "set", takes = "[NAME VALUE]", doc = "Gives a tweak a value. Alone, it lists them.", run = tuning.set },
+  { name = "keep", doc = "Writes the changed tweaks into the script.", run = tuning.keep },
+  { name = "press", takes = "NAME", doc = "Presses one of the script's buttons.", run = tuning.press },
   { name = "info", doc = "The time, the counts of what is drawn and alive, and any error.", run = info },
   { name = "help", takes = "[WORD]", doc = "This, or help for a word.", run = showHelp },
   { name = "quit", doc = "Ends the program.", run = quit },
