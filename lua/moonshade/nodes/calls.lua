@@ -61,6 +61,11 @@ local function lowerNothing()
   return 0
 end
 
+local function lowerForEffect(builder, self)
+  builder:lower(self._inputs[1])
+  return 0
+end
+
 --- A call that changes what is outside it runs once, where it was written: its statements become its caller's.
 local function mergeIntoCaller(block)
   local caller, call = block.parent, block.call
@@ -140,7 +145,7 @@ local function resultsOfCall(block, results)
   for i = 1, count do
     own[i] = composites.member(all, i)
   end
-  return own
+  return count > 0 and own or { node.new("void", lowerForEffect, { all }) }
 end
 
 -- three.js's Fn takes a layout of types as well, which is not needed here.

@@ -1,6 +1,6 @@
--- N.Return. A call is written out in its caller, so a Return stores the results and clears a flag, and all that follows
--- it runs only under that flag. Breaking out of a loop of one turn would be shorter, but work is moved out of loops, and
--- llvmpipe gives wrong results for one with very many breaks.
+-- N.Return. A call is written out in its caller, so a Return stores the results and clears a flag, and all that
+-- follows it runs only under that flag. Breaking out of a loop of one turn would be shorter, but work is moved out of
+-- loops, and llvmpipe gives wrong results for one with very many breaks.
 
 local composites = require("moonshade.nodes.composites")
 local errors = require("moonshade.base.errors")
@@ -163,10 +163,7 @@ end
 ---@param last ms.Node[] what the body returned
 ---@return ms.Node[] results
 function returns.join(block, last)
-  local ways, held, results =
-    block.call.returns, --[[@as ms.Statement[] ]]
-    {},
-    {}
+  local ways, held, results = assert(block.call.returns), {}, {}
   last = last[1] and last[1].type == "void" and {} or last
   if #last > 0 or not block.leaves then
     table.insert(ways, { lower = lowerReturn, values = last, isLast = true })

@@ -135,7 +135,7 @@ Struct.__call = errors.entryPoint(function(self, given, extra)
 end)
 
 registry.define("struct", {
-  doc = "struct({ name = type, ... } [, name]): a type. Called with a table of members, it gives a value that has them.",
+  doc = "struct({ name = type, ... } [, name]): a type. Called with a table of members, it gives a value.",
   example = 'N.struct{ mass = "float", at = "vec2" }{ mass = 2, at = N.uv() }.at',
 }, function(layout, name)
   local members, spelled = membersFrom(layout), {}

@@ -30,7 +30,6 @@ end
 
 --- The properties that one outermost call names, as a list and by property.
 ---@class ms.VaryingUses
----@field block ms.Block
 ---@field [any] any
 local Uses = {}
 Uses.__index = Uses
@@ -55,7 +54,7 @@ end
 ---@param results ms.Node[]
 function Uses:close(results)
   for _, use in ipairs(self) do
-    table.insert(self.block.statements, 1, use)
+    table.insert(scope.require("Fn").statements, 1, use)
     if use.isAssigned then
       table.insert(results, variables.read(use.defines))
       use.position = #results
@@ -95,7 +94,7 @@ function VARYING.declare(property, isAssigned)
   while block.parent do
     block = block.parent --[[@as ms.Block]]
   end
-  local uses = block.call.varyings or setmetatable({ block = block }, Uses)
+  local uses = block.call.varyings or setmetatable({}, Uses)
   block.call.varyings = uses
   if not uses[property] then
     uses[property] = { lower = lowerUse, defines = property }
@@ -111,7 +110,8 @@ local TYPE, NAME = kinds.enum(spelling.keys(types.byName)), kinds.optional(kinds
 
 registry.define("varyingProperty", {
   doc = "varyingProperty(type [, name]): a variable that an Fn assigns for each vertex, and pixels read interpolated.",
-  example = '(function(v) return N.varying(N.Fn(function() v:assign(N.uv().x); return 0 end)()) + v end)(N.varyingProperty("float"))',
+  example = "(function(v) return N.varying(N.Fn(function() v:assign(N.uv().x); return 0 end)()) + v end)"
+    .. '(N.varyingProperty("float"))',
 }, function(type, name)
   TYPE.check(type, "varyingProperty's type")
   local made = node.new(type, variables.lowerLocal, nil, NAME.check(name, "varyingProperty's name"))

@@ -49,6 +49,15 @@ describe("a varyingProperty", function()
     stage.near({ 0.25, 0.25, 0 }, row:color(1), 0.01)
   end)
 
+  it("is refused in a kernel", function()
+    stage.raises(function()
+      local property, out = N.varyingProperty("float"), N.instancedArray(1, "float")
+      ms.renderer:compute(N.compute(1, function(i)
+        out:element(i):assign(property)
+      end))
+    end, "a kernel cannot use a varyingProperty")
+  end)
+
   it("cuts out a shadow", function()
     local side = N.varyingProperty("float")
     local material = ms.BasicMaterial {
