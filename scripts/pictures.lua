@@ -13,7 +13,20 @@ local OVERSIZE = 2
 local SPECIAL = {
   dunes = { width = 1280, height = 480 }, -- the README's banner
   ink = { file = "examples/ink/ink.frag", options = { "--time", 11, "--warmup", "--fps", 20 } },
+  -- Simulations, which are updated so many times and drawn once.
+  attractors = { steps = 200 },
+  cloth = { steps = 90 },
+  flock = { steps = 200 },
+  smoke = { steps = 170 },
 }
+
+local STEPPING = [[
+local frame, example = require("moonshade.base.frame"), dofile(%q)
+for step = 1, %d do
+  frame.time = step / 60
+  example.update(1 / 60, frame.time)
+end
+return example]]
 
 local function succeed(result)
   assert(result.status == 0, result.stderr)
@@ -21,6 +34,10 @@ end
 
 local function draw(folder, name, file)
   local special = SPECIAL[name] or {}
+  if special.steps then
+    folder:write("stepped.lua", STEPPING:format(file, special.steps))
+    file = "stepped.lua"
+  end
   local width, height = special.width or WIDTH, special.height or HEIGHT
   local size, options = width * OVERSIZE .. "x" .. height * OVERSIZE, special.options or { "--time", 2 }
   succeed(folder:moonshade("render", file, "-o", "large.png", "--size", size, unpack(options)))
