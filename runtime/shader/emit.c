@@ -174,7 +174,8 @@ static void emit_code(const linker *self, printer *out) {
 }
 
 static void print_stages(const linker *self, char *sources[MS_STAGE_COUNT]) {
-  printer stages[2] = {new_printer(self, self->first_stage)};
+  printer stages[2] = {0};
+  stages[0] = new_printer(self, self->first_stage);
   if (self->stage_count == 2) {
     stages[1] = new_printer(self, MS_STAGE_FRAGMENT);
   }

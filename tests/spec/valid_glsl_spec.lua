@@ -5,7 +5,6 @@ local graph = require("support.graph")
 local ms = require("moonshade")
 local samples = require("support.samples")
 local shell = require("support.shell")
-local spelling = require("moonshade.base.spelling")
 local stage = require("support.stage")
 
 -- Fewer than any driver's limit of textures, with shadows and an environment.
@@ -39,8 +38,8 @@ end
 describe("valid GLSL comes from", function()
   before_each(stage.reset)
 
-  for _, effect in ipairs(spelling.keys(require("moonshade.base.links").builtinEffects)) do
-    local name = effect:match("%-(.*)"):gsub("^.", string.upper) .. "Material"
+  for _, model in ipairs(require("moonshade.materials.catalogue")) do
+    local name = model .. "Material"
     it(name, function()
       local scene = ms.Scene(meshesOf(ms[name]))
       scene.fog, scene.environment = ms.Fog {}, stage.solid(9, 9, 9)
@@ -59,9 +58,9 @@ describe("valid GLSL comes from", function()
         local result = folder:moonshade("glsl", path)
         folder:remove()
         assert.same({ 0, "" }, { result.status, result.stderr })
-        local stages = result.stdout:gsub("// %-%-%-%- ([^\n]*): %a+ shader %-%-%-%-\n", "\1%1\2")
-        for label, vertex, fragment in stages:gmatch("\1([^\2]*)\2([^\1]*)\1[^\2]*\2([^\1]*)") do
-          table.insert(programs, { label = label, vertex = vertex, fragment = fragment })
+        local stages = result.stdout:gsub("// %-%-%-%- ([^\n]*): (%a+) shader %-%-%-%-\n", "\1%1\2%2\2")
+        for label, name, text in stages:gmatch("\1([^\2]*)\2(%a+)\2([^\1]*)") do
+          table.insert(programs, { label = label, [name] = text })
         end
         graph.validatePrograms(programs)
       end)

@@ -29,7 +29,7 @@ local C = native.C
 ---@field _handle? ffi.cdata* its buffer texture, until it is disposed
 ---@field cell ms.Source where materials find that
 ---@field need ms.Need
----@field helpers table<any, { buffers: ms.Buffer[] }> what sorts and sums have made for it
+---@field helpers table<any, ms.Recipe> what sorts and sums have made for it
 local Buffer = {}
 Buffer.__index = Buffer
 
@@ -39,7 +39,10 @@ end
 
 ---@return ffi.cdata*
 function Buffer:handle()
-  return self._handle or errors.raise("%s was disposed, and cannot be used again", tostring(self))
+  if not self._handle then
+    errors.raise("%s was disposed, and cannot be used again", tostring(self))
+  end
+  return self._handle
 end
 
 ---@param builder ms.Builder

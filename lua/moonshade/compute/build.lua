@@ -19,6 +19,7 @@ local build = {}
 ---@field label string
 ---@field variant ffi.cdata*
 ---@field handle? ffi.cdata* the ms_kernel, once its program is linked
+---@field explain? fun(log: string): string while it is not known to have linked
 ---@field storages ms.Storage[]
 ---@field readsView boolean whether it reads the view block
 ---@field readsCamera boolean and more of it than the clock
@@ -38,7 +39,7 @@ local ANY_ATTRIBUTE = setmetatable({}, {
 ---@return ms.Subject
 local function subjectOf(kernel, rendererContext)
   return {
-    label = kernel.name == "" and "a kernel" or ('the kernel "%s"'):format(kernel.name),
+    label = kernel.name == "" and "the kernel" or ('the kernel "%s"'):format(kernel.name),
     origin = kernel._origin,
     passIndex = 1,
     material = kernel,

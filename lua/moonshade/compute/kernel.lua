@@ -7,6 +7,7 @@ local errors = require("moonshade.base.errors")
 local invocation = require("moonshade.compute.invocation")
 local kinds = require("moonshade.base.kinds")
 local node = require("moonshade.nodes.node")
+local perRun = require("moonshade.base.per_run")
 local registry = require("moonshade.nodes.registry")
 local scope = require("moonshade.nodes.scope")
 
@@ -22,9 +23,15 @@ local Kernel = {}
 ---@field _isInternal? boolean the runtime made it
 ---@field [string] any
 
---- Hears of each kernel that a script makes.
----@type fun(kernel: ms.Kernel)?
-Kernel.observer = nil
+--- Whoever wants to know of the kernels that a run of a script makes puts a list in `perRun.kernels`.
+---@param kernel ms.Kernel
+---@return ms.Kernel
+function Kernel.announce(kernel)
+  if perRun.kernels then
+    table.insert(perRun.kernels, kernel)
+  end
+  return kernel
+end
 
 -- Every driver allows these.
 local MAX_INVOCATIONS, MAX_DEPTH = 1024, 64
@@ -139,11 +146,7 @@ registry.define("compute", {
   else
     kinds.callback.check(body, "compute's body")
   end
-  local made = Kernel.new(count, body, options)
-  if Kernel.observer then
-    Kernel.observer(made)
-  end
-  return made
+  return Kernel.announce(Kernel.new(count, body, options))
 end)
 
 return Kernel

@@ -70,7 +70,10 @@ end
 ---@param what string
 ---@param statement ms.Statement
 function memory.append(what, statement)
-  local call = outermostCall(scope.current() or errors.raise("%s works only in a kernel (see N.compute)", what))
+  if not scope.current() then
+    errors.raise("%s works only in a kernel (see N.compute)", what)
+  end
+  local call = outermostCall(scope.require(what))
   call.precedesKernel, call.memoryWrites = true, call.memoryWrites or {}
   if statement.cell then
     call.memoryWrites[statement.cell.memory.whole or statement.cell.memory] = true

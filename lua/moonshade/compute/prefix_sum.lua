@@ -12,7 +12,7 @@ local prefixSum = {}
 local RUN = 64
 
 --- The kernels of an algorithm in their order, and the scratch buffers that they use.
----@alias ms.Recipe { kernels: ms.Kernel[], buffers: ms.Buffer[] }
+---@alias ms.Recipe { kernels: ms.Kernel[], buffers: ms.Buffer[], keys?: ms.Buffer }
 
 local function forRun(buffer, run, body)
   local first = N.int(run) * RUN

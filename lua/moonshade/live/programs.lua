@@ -1,7 +1,7 @@
 -- Finds and builds every program that a scene script uses.
 
-local Kernel = require("moonshade.compute.kernel")
 local app = require("moonshade.live.app")
+local perRun = require("moonshade.base.per_run")
 local renderer = require("moonshade.render.renderer")
 local report = require("moonshade.live.report")
 
@@ -25,7 +25,7 @@ local function overhearRenders(file, listener, action)
   end)
   local ok, problem = report.protect(file, action)
   rawset(renderer, "render", nil)
-  Kernel.observer = nil
+  perRun.kernels = nil
   if not ok then
     error(problem, 0)
   end
@@ -43,9 +43,7 @@ function programs.of(source)
       seen[key] = true
     end
   end
-  function Kernel.observer(kernel)
-    kernels[#kernels + 1] = kernel
-  end
+  perRun.kernels = kernels
   overhearRenders(source.file, compile, function()
     local running = app.start(source)
     running:setSize(renderer.width, renderer.height)

@@ -7,6 +7,7 @@ local clock = require("moonshade.live.clock")
 local frame = require("moonshade.base.frame")
 local lasting = require("moonshade.base.lasting")
 local literals = require("moonshade.nodes.literals")
+local perRun = require("moonshade.base.per_run")
 local persist = require("moonshade.live.persist")
 local renderer = require("moonshade.render.renderer")
 local report = require("moonshade.live.report")
@@ -28,6 +29,7 @@ local pacing = renderer._frame.pacing
 ---@field after? ms.Surroundings and those that it left
 ---@field earlierSources table<string, number> the files of the runs before it
 ---@field state? ms.LastingRun
+---@field kernels? ms.Kernel[] those that the script made, until their programs are linked
 ---@field renders? table[] what its first frame draws
 
 ---@type ms.Run?, ms.Run?
@@ -84,20 +86,35 @@ local function runScript(run)
   literals.leave()
   watched.note(session.file)
   run.state = lasting.begin(running and running.state)
+  run.kernels = {}
+  perRun.kernels = run.kernels
   run.app = app.start(sources.open(session.file))
+  perRun.kernels = nil
   renderer.samples = forcedSamples or renderer.samples
   run.app:setSize(width, height)
   lasting.noteLoaded(run.state)
+end
+
+---@param run ms.Run
+local function firstUpdate(run)
+  run.kernels = nil
   run.app:update(0, clock.time)
   run.app.isUpdated = true
 end
 
 local outcome = { isWaiting = false }
 
---- The script's own `draw` is called only the first time.
+--- A kernel cannot be put off once `update` asks for it, so that waits for the kernels' programs. The script's own
+--- `draw` is called only the first time.
 ---@param run ms.Run
 ---@return boolean isReady
 local function dryRun(run)
+  if run.kernels then
+    if run.kernels[1] and not renderer:_computing():link(run.kernels) then
+      return false
+    end
+    firstUpdate(run)
+  end
   pacing:start(outcome, true)
   if run.renders then
     for _, arguments in ipairs(run.renders) do
@@ -121,6 +138,7 @@ local function start(run)
   if running then
     return dryRun(run)
   end
+  firstUpdate(run)
   run.app:draw()
   run.app.isDrawn = true
   return true

@@ -54,8 +54,10 @@ end
 
 ---@return ms.Place
 local function placeOf(target, what)
-  scope.require(what)
   local place = node.is(target) and target._place
+  if not (place and place.variable._write) then
+    scope.require(what)
+  end
   if not place then
     errors.raise("%s needs a variable, got %s (make one with :toVar(), inside the Fn)", what, errors.describe(target))
   elseif place.components and place.components:find("(.).*%1") then

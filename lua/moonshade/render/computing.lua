@@ -88,6 +88,21 @@ local function prepare(self, kernels)
   end
 end
 
+--- Has the kernels' programs linked in the background, and returns whether that is over. A kernel with a mistake is
+--- passed over, and raises if it is ever run.
+---@param kernels ms.Kernel[]
+---@return boolean
+function Computing:link(kernels)
+  local isOver = true
+  for _, kernel in ipairs(kernels) do
+    aim(self.frame, kernel)
+    if pcall(self.frame.perform, self.frame, beginAll, nil, { kernel }) then
+      isOver = isOver and C.ms_program_settle(kernel._build.program.handle, false) ~= C.MS_LINK_PENDING
+    end
+  end
+  return isOver
+end
+
 --- Runs a kernel or a list of them. A frame that is drawn again, or in another tile, has had its kernels.
 ---@param kernels any
 function Computing:compute(kernels)

@@ -32,9 +32,7 @@ local function initialiser(buffer, initial)
     end
     memory.element(buffer, i):assign(value)
   end)
-  if Kernel.observer then
-    Kernel.observer(kernel)
-  end
+  Kernel.announce(kernel)
   return function()
     renderer:_computing():run(kernel)
   end
@@ -55,8 +53,8 @@ local function describe(layout)
 end
 
 registry.define("instancedArray", {
-  doc = "instancedArray(count | list, type [, { name, initial }]): a buffer on the GPU that starts at zero, with count, "
-    .. ':element(i), :toAttribute(["vertex"]), :read([first, count]), :write(list [, first]) and :dispose().',
+  doc = "instancedArray(count | list, type [, { name, initial }]): a buffer on the GPU that starts at zero, with "
+    .. 'count, :element(i), :toAttribute(["vertex"]), :read([first, count]), :write(list [, first]) and :dispose().',
   example = 'N.instancedArray({ 1, 0, 0, 0, 0, 1 }, "vec3"):element(N.uv().x * 2)',
 }, function(count, elementType, options)
   local layout, words = layouts.of(elementType or "float", "instancedArray's type"), nil

@@ -25,6 +25,25 @@ describe("while a program compiles", function()
     end)
   end)
 
+  it("for a kernel, the old scene goes on", function()
+    run(function(live)
+      local text = [[
+        local cells = N.instancedArray(1, "float", { name = "cells" })
+        local step = N.compute(1, function(i) cells:element(i):assign(%s) end)
+        return { output = N.vec4(cells:element(0)), update = function() ms.renderer:compute(step) end }]]
+      live.script(text:format("0"))
+      live.shows("0 0 0")
+      live.script(text:format("N.step(-1, N.noise(N.vec2(i)))"))
+      local waited = false
+      live.waitFor(function()
+        waited = waited or live.session.isCompiling
+        return live.pixel() == "255 255 255"
+      end)
+      -- The output's program is the old one, so only the kernel's can have been waited for.
+      assert(waited)
+    end)
+  end)
+
   it("a kept shadow stays as it was, and then follows its caster's new graph", function()
     run(function(live)
       local ms, N = live.ms, require("moonshade.nodes")

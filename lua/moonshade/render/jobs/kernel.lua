@@ -18,7 +18,7 @@ local C = native.C
 ---@field build ms.KernelBuild
 ---@field isPure? boolean what it writes follows from what it reads, so it runs only when that has changed
 ---@field record? ms.JobRecord from its last graph, if that ran
----@field view? ms.DrawList only for its view block
+---@field list ms.DrawList it is never drawn, and has the view block
 local KernelJob = Job.kindOf("compute")
 
 ---@param kernel ms.Kernel
@@ -26,6 +26,7 @@ local KernelJob = Job.kindOf("compute")
 function KernelJob.of(kernel)
   if not kernel._job then
     local fields = { kernel = kernel, origin = kernel._origin, plans = {}, output = Resource.new("", "imported") }
+    fields.list = DrawList.new({ root = { _label = "a kernel" } })
     kernel._job = Job.new(KernelJob, fields)
   end
   return kernel._job
@@ -67,8 +68,7 @@ local function describeView(self, frame, camera)
   if not self.build.readsView then
     return nil
   end
-  self.view = self.view or DrawList.new({})
-  local view, moment = self.view, frame.moment
+  local view, moment = self.list, frame.moment
   if not self.build.readsCamera then
     view.description.viewpoint = nil
     view.uniforms.time, view.uniforms.deltaTime = moment.time, moment.deltaTime
