@@ -7,6 +7,7 @@
 #include "asset/draco/api.h"
 #include "asset/meshopt/api.h"
 #include "asset/obj/api.h"
+#include "asset/outline/api.h"
 #include "compute/api.h"
 #include "core/api.h"
 #include "export/api.h"

@@ -16,14 +16,16 @@ local dataByKey = setmetatable({}, { __mode = "v" })
 
 ---@return table<string, any> data an ms.Array for each of LISTS that the shape has, and its groups
 local function dataOf(shape, parameters)
-  local key = identity.of(shape) .. " " .. identity.ofContents(parameters)
-  local data = dataByKey[key]
+  local key = shape.isPure and identity.of(shape) .. " " .. identity.ofContents(parameters)
+  local data = key and dataByKey[key]
   if not data then
     data = shape.build(parameters)
     for _, name in ipairs(LISTS) do
       data[name] = data[name] and tables.assign(Geometry.arrayOf(name, data[name]), { isBuilt = true })
     end
-    dataByKey[key] = data
+    if key then
+      dataByKey[key] = data
+    end
   end
   return data
 end
@@ -77,10 +79,11 @@ local function isList(value)
   return type(value) == "table" or type(value) == "cdata"
 end
 
----@param name string a key of `shapes`
+---@param name string
+---@param definition? ms.ShapeDefinition for one that `shapes` does not name
 ---@return fun(fields?: table): ms.Geometry
-function shapeGeometry.constructor(name)
-  local shape, className = shapes[name], name .. "Geometry"
+function shapeGeometry.constructor(name, definition)
+  local shape, className = definition and shapes.builder(name, definition) or shapes.named(name), name .. "Geometry"
   local record, attributes = kinds.record(shape.parameters), assert(Geometry.Class.others)
   local function setOther(self, key, value)
     if value ~= nil and not isList(value) then

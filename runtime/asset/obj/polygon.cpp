@@ -1,15 +1,20 @@
 // tinyobjloader's own triangulation covers the notch of a concave quad, and drops parts of larger polygons.
 #include "asset/obj/polygon.h"
 
+extern "C" {
+#include "asset/outline/api.h"
+}
+
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <numeric>
+#include <stdexcept>
 
 namespace {
 
-// Cutting ears takes quadratic time or worse. This many steps a corner serve outlines of thousands of corners, and keep
-// the whole file's time linear.
-constexpr int64_t STEPS_A_CORNER = 20000;
+// Cutting ears takes quadratic time or worse, but for a few corners it is quicker than the tessellator.
+constexpr size_t MOST_FOR_EARS = 64;
 
 Point span(const Point &a, const Point &b, const Point &c) {
   Point product;
@@ -55,9 +60,7 @@ bool is_ear(const std::vector<Point> &corners, const std::vector<uint32_t> &left
 // Meisters, "Polygons Have Ears" (1975). One that crosses itself may run out of them.
 void cut_ears(const std::vector<Point> &corners, const Point &normal, std::vector<uint32_t> &left,
               std::vector<uint32_t> &triangles) {
-  int64_t steps = STEPS_A_CORNER * static_cast<int64_t>(left.size());
-  for (size_t at = 0, misses = 0; left.size() > 3 && misses < left.size() && steps > 0; at = (at + 1) % left.size()) {
-    steps -= static_cast<int64_t>(left.size());
+  for (size_t at = 0, misses = 0; left.size() > 3 && misses < left.size(); at = (at + 1) % left.size()) {
     misses++;
     if (is_ear(corners, left, at, normal)) {
       triangles.insert(triangles.end(),
@@ -66,6 +69,38 @@ void cut_ears(const std::vector<Point> &corners, const Point &normal, std::vecto
       misses = 0;
     }
   }
+}
+
+// As it is seen along the axis that it faces most. A crossing becomes a corner of its own, on the polygon's plane.
+std::vector<Crossing> tessellate(const std::vector<Point> &corners, const Point &normal,
+                                 std::vector<uint32_t> &triangles) {
+  auto is_smaller = [](double a, double b) { return std::abs(a) < std::abs(b); };
+  size_t w = static_cast<size_t>(std::max_element(normal.begin(), normal.end(), is_smaller) - normal.begin());
+  size_t u = (w + (normal[w] < 0 ? 2 : 1)) % 3;
+  size_t v = 3 - w - u;
+  std::vector<double> points;
+  for (const Point &corner : corners) {
+    points.insert(points.end(), {corner[u], corner[v]});
+  }
+  auto size = static_cast<uint32_t>(corners.size());
+  ms_outline outline{points.data(), &size, 1, MS_OUTLINE_NONZERO, false};
+  ms_filling filling;
+  if (!ms_outline_fill(&outline, &filling)) {
+    throw std::runtime_error(ms_error_message());
+  }
+  triangles.assign(filling.corners, filling.corners + filling.corner_count);
+  std::vector<Crossing> crossings;
+  for (size_t i = 0; i < filling.crossing_count; i++) {
+    Point at = corners[0];
+    double du = filling.crossings[i].x - at[u];
+    double dv = filling.crossings[i].y - at[v];
+    at[u] += du;
+    at[v] += dv;
+    at[w] -= (normal[u] * du + normal[v] * dv) / normal[w];
+    crossings.push_back({at, filling.crossings[i].neighbour});
+  }
+  ms_filling_free(&filling);
+  return crossings;
 }
 
 } // namespace
@@ -79,15 +114,20 @@ Point polygon_normal(const std::vector<Point> &corners) {
   return sum;
 }
 
-void polygon_triangulate(const std::vector<Point> &corners, const Point &normal, std::vector<uint32_t> &triangles) {
+std::vector<Crossing> polygon_triangulate(const std::vector<Point> &corners, const Point &normal,
+                                          std::vector<uint32_t> &triangles) {
   thread_local std::vector<uint32_t> left;
   left.resize(corners.size());
   std::iota(left.begin(), left.end(), 0);
   triangles.clear();
   if (corners.size() > 3 && !fans_out(corners, normal)) {
+    if (corners.size() > MOST_FOR_EARS) {
+      return tessellate(corners, normal, triangles);
+    }
     cut_ears(corners, normal, left, triangles);
   }
   for (size_t i = 2; i < left.size(); i++) {
     triangles.insert(triangles.end(), {left[0], left[i - 1], left[i]});
   }
+  return {};
 }

@@ -10,5 +10,12 @@ using Point = std::array<double, 3>;
 // Its length is twice the area (Newell's method).
 Point polygon_normal(const std::vector<Point> &corners);
 
-// Three of the corners' indices for each of its corners less two, wound as the polygon is.
-void polygon_triangulate(const std::vector<Point> &corners, const Point &normal, std::vector<uint32_t> &triangles);
+struct Crossing {
+  Point at;
+  uint32_t neighbour; // an earlier corner on one of its edges
+};
+
+// Three of the corners' indices for each triangle, wound as the polygon is. Where a large polygon crosses itself, the
+// crossings are returned, and count on from its corners.
+std::vector<Crossing> polygon_triangulate(const std::vector<Point> &corners, const Point &normal,
+                                          std::vector<uint32_t> &triangles);

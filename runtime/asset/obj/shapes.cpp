@@ -161,6 +161,20 @@ private:
     return last;
   }
 
+  uint32_t moved_copy(size_t vertex, const Point &position) {
+    auto repeat = [&](auto &list, size_t size) {
+      for (size_t i = 0; i < size; i++) {
+        list.push_back(list[vertex * size + i]);
+      }
+    };
+    shape.positions.insert(shape.positions.end(), position.begin(), position.end());
+    repeat(shape.normals, 3);
+    repeat(shape.colors, color_scale > 0 ? 3 : 0);
+    repeat(shape.uvs, 2);
+    repeat(variants, 1);
+    return variants.size() - 1;
+  }
+
   void add_faces(const Part &part) {
     each_face(part, [&](const Corner *face, size_t size, uint32_t group) {
       Point flat = read_outline(face, size);
@@ -172,7 +186,9 @@ private:
         }
         vertices.push_back(vertex_for(*corner, normal == Point{} ? flat : normal));
       }
-      polygon_triangulate(outline, flat, triangles);
+      for (const Crossing &crossing : polygon_triangulate(outline, flat, triangles)) {
+        vertices.push_back(moved_copy(vertices[crossing.neighbour], crossing.at));
+      }
       for (uint32_t corner : triangles) {
         shape.indices.push_back(vertices[corner]);
       }

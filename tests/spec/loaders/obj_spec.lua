@@ -99,6 +99,18 @@ describe("loadOBJ", function()
     end
   end)
 
+  it("fills a concave polygon of 40,000 corners, and one that crosses itself", function()
+    local saw, bow = { 0, 1, 0, -1, 40000, -1 }, { 0, 0, 4, 4, 4, 0 }
+    for i = 40000, 1, -1 do
+      saw[#saw + 1], saw[#saw + 2] = i, 1 - i % 2
+    end
+    values.near({ 60000, 0 }, areasOf(geometryOf(polygon(saw, 0))))
+    for i = 0, 99 do
+      bow[#bow + 1], bow[#bow + 2] = i == 0 and 0 or -2, 4 - math.max(i - 1, 0) * 4 / 98
+    end
+    values.near({ 16, 0 }, areasOf(geometryOf(polygon(bow, 0))))
+  end)
+
   it("fills concave and very large polygons exactly, wherever they lie", function()
     local comb = { 0, 0, 5, 0, 5, 3, 4, 3, 4, 1, 3, 1, 3, 3, 2, 3, 2, 1, 1, 1, 1, 3, 0, 3 }
     local frame = { 0, 0, 3, 0, 3, 3, 0, 3, 0, 0, 1, 1, 1, 2, 2, 2, 2, 1, 1, 1 }

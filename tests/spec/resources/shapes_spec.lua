@@ -7,7 +7,7 @@ local vec3 = require("moonshade.base.vector").vec3
 local near, raises, pi = values.near, values.raises, math.pi
 
 local function build(name, parameters)
-  local shape = shapes[name]
+  local shape = shapes.named(name)
   return shape.build(kinds.record(shape.parameters).check(parameters or {}, name .. "Geometry"))
 end
 
@@ -77,6 +77,14 @@ describe("the built-in shape", function()
     Circle = { 34, 32, false },
     Cone = { 131, 64, true },
     Cylinder = { 196, 128, true },
+    Dodecahedron = { 108, 36, true },
+    Extrude = { 180, 60, true },
+    Octahedron = { 24, 8, true },
+    RoundedBox = { 900, 300, true },
+    Shape = { 3, 1, false },
+    Tetrahedron = { 12, 4, true },
+    Lathe = { 39, 48, true },
+    Tube = { 585, 1024, false },
     Icosahedron = { 60, 20, true },
     Plane = { 4, 2, false },
     Ring = { 66, 64, false },
@@ -85,7 +93,7 @@ describe("the built-in shape", function()
     TorusKnot = { 585, 1024, true },
   }
 
-  for _, name in ipairs(spelling.keys(shapes)) do
+  for _, name in ipairs(spelling.keys(defaults)) do
     describe(name, function()
       it("has three.js's counts, unit normals, and no holes unless it is flat", function()
         local data = build(name)
@@ -105,7 +113,7 @@ describe("the built-in shape", function()
 
       it("stays finite when any number, or every one, is 0", function()
         local zeros = {}
-        for key, parameter in pairs(shapes[name].parameters) do
+        for key, parameter in pairs(shapes.named(name).parameters) do
           if type(parameter.default) == "number" and key ~= "p" then
             zeros[key] = 0
             assertSound(build(name, { [key] = 0 }))
@@ -115,8 +123,8 @@ describe("the built-in shape", function()
       end)
 
       it("refuses an absurd count, naming the limit", function()
-        for key in pairs(shapes[name].parameters) do
-          if key:find("egments") or key == "detail" then
+        for key in pairs(shapes.named(name).parameters) do
+          if key:find("egments") and key ~= "curveSegments" or key == "detail" then
             raises("vertices, and the limit is 8000000", function()
               build(name, { [key] = 1e7 })
             end)

@@ -3,13 +3,17 @@
 local errors = require("moonshade.base.errors")
 local surface = require("moonshade.resources.shapes.surface")
 
+local shapes = {}
+
 ---@class ms.ShapeDefinition
 ---@field doc string
 ---@field parameters table<string, ms.ShapeParameter>
+---@field prepare? fun(parameters: table): table reads what may change, such as a curve; the next two get its result
 ---@field vertexCount fun(parameters: table): number
 ---@field fill fun(surface: ms.Surface, parameters: table)
 
----@class ms.Shape
+---@class ms.ShapeBuilder
+---@field isPure boolean equal parameters give equal lists
 ---@field doc string
 ---@field parameters table<string, ms.ShapeParameter> the options of a `kinds.record`
 ---@field build fun(parameters: table): ms.ShapeData takes what that record's check returns
@@ -19,9 +23,10 @@ local MAX_VERTICES = 8000000
 
 ---@param name string
 ---@param definition ms.ShapeDefinition
----@return ms.Shape
-local function shapeOf(name, definition)
+---@return ms.ShapeBuilder
+function shapes.builder(name, definition)
   local function build(parameters)
+    parameters = definition.prepare and definition.prepare(parameters) or parameters
     local count = definition.vertexCount(parameters)
     if count > MAX_VERTICES then
       errors.raise("this %sGeometry would have %.14g vertices, and the limit is %d", name, count, MAX_VERTICES)
@@ -30,21 +35,30 @@ local function shapeOf(name, definition)
     definition.fill(result, parameters)
     return result.data
   end
-  return { doc = definition.doc, parameters = definition.parameters, build = build }
+  return { doc = definition.doc, parameters = definition.parameters, build = build, isPure = not definition.prepare }
 end
 
----@type table<string, ms.Shape>
-local shapes = {}
+-- By file of this folder, which is loaded when one of its shapes is first used.
+local FAMILIES = {
+  flat = "Box Plane Circle Ring",
+  revolved = "Sphere Cylinder Cone Capsule",
+  tubes = "Torus TorusKnot",
+  polyhedra = "Tetrahedron Octahedron Dodecahedron Icosahedron",
+  rounded_box = "RoundedBox",
+  swept = "Lathe Tube",
+  outlined = "Shape Extrude",
+  edges = "Edges Wireframe",
+}
 
-for _, family in ipairs({
-  require("moonshade.resources.shapes.flat"),
-  require("moonshade.resources.shapes.revolved"),
-  require("moonshade.resources.shapes.tubes"),
-  require("moonshade.resources.shapes.icosahedron"),
-}) do
-  for name, definition in pairs(family) do
-    shapes[name] = shapeOf(name, definition)
+---@param name string
+---@return ms.ShapeBuilder
+function shapes.named(name)
+  for family, names in pairs(FAMILIES) do
+    if names:find("%f[%a]" .. name .. "%f[%A]") then
+      return shapes.builder(name, require("moonshade.resources.shapes." .. family)[name])
+    end
   end
+  error("no shape is named " .. name)
 end
 
 return shapes
