@@ -169,8 +169,10 @@ static uint64_t key_of(int change, int repeats) {
     ms_value target = attachment(change == 13, MS_TYPE_FLOAT, change == 12 ? "o2" : "o");
     ms_shader_assign(shader, change == 11 ? MS_STAGE_VERTEX : MS_STAGE_FRAGMENT, target, x);
   }
-  options = (ms_emit_options){change == 14 ? MS_PRECISION_LOWP : MS_PRECISION_UNSTATED, change == 15, change == 16,
-                              change == 17};
+  options = (ms_emit_options){.precision = change == 14 ? MS_PRECISION_LOWP : MS_PRECISION_UNSTATED,
+                              .short_sines = change == 15,
+                              .tables_as_images = change == 16,
+                              .is_library = change == 17};
   return ms_shader_key(shader, &options);
 }
 

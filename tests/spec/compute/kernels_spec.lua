@@ -132,12 +132,14 @@ describe("a buffer", function()
   end)
 
   it("is freed when nothing holds it", function()
+    jit.flush()
     local before = stage.collect().textures
     local function useOne()
       local keys = N.instancedArray({ 3, 1, 2 }, "float")
       renderer:sort(keys)
     end
     useOne()
+    jit.flush() -- compiled code keeps the functions that it ran alive
     assert.equal(before, stage.collect().textures)
   end)
 end)
