@@ -22,5 +22,6 @@
 #include "program/api.h"
 #include "render/api.h"
 #include "scene/api.h"
+#include "scene/rays/api.h"
 #include "shader/api.h"
 #include "shadow/api.h"
