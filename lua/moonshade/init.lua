@@ -20,6 +20,11 @@ local EXPORTS = {
   studioEnvironment = { "resources.studio", "environment" },
   RenderTarget = { "resources.render_target", "new" },
   Geometry = { "resources.geometry", "new" },
+  Path = { "resources.curves.path", "new" },
+  Shape = { "resources.curves.path", "newShape" },
+  CatmullRomCurve3 = { "resources.curves.splines", "newCatmullRom" },
+  QuadraticBezierCurve3 = { "resources.curves.splines", "newQuadratic" },
+  CubicBezierCurve3 = { "resources.curves.splines", "newCubic" },
 
   Effect = { "effect.effect", "public" },
   Material = { "effect.material", "new" },
@@ -57,6 +62,17 @@ local EXPORTS = {
   DirectionalLight = { "scene.lights", "newDirectional" },
   PointLight = { "scene.lights", "newPoint" },
   SpotLight = { "scene.lights", "newSpot" },
+  LOD = { "scene.lod" },
+  raycast = { "scene.raycast", "along" },
+
+  GridHelper = { "scene.helpers.guides", "newGrid" },
+  AxesHelper = { "scene.helpers.guides", "newAxes" },
+  BoxHelper = { "scene.helpers.guides", "newBox" },
+  CameraHelper = { "scene.helpers.guides", "newCamera" },
+  SkeletonHelper = { "scene.helpers.guides", "newSkeleton" },
+  DirectionalLightHelper = { "scene.helpers.lights", "newDirectionalLight" },
+  PointLightHelper = { "scene.helpers.lights", "newPointLight" },
+  SpotLightHelper = { "scene.helpers.lights", "newSpotLight" },
 
   AnimationClip = { "scene.animation.clip", "new" },
   AnimationMixer = { "scene.animation.mixer", "new" },
@@ -73,6 +89,7 @@ local EXPORTS = {
 -- stylua: ignore
 local SHAPES = {
   "Box", "Sphere", "Plane", "Circle", "Ring", "Cylinder", "Cone", "Torus", "TorusKnot", "Icosahedron", "Capsule",
+  "Tetrahedron", "Octahedron", "Dodecahedron", "RoundedBox", "Lathe", "Tube", "Shape", "Extrude", "Edges", "Wireframe",
 }
 
 function Effect.precompiler(effect, geometry)

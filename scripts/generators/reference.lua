@@ -24,7 +24,7 @@ are the table's list part. A colour is `"#ff8800"`, a CSS name or `0xff8800`, al
 -- A heading, and the classes that are listed under it with their descendants.
 local CHAPTERS = {
   { "Objects", "Object Skeleton LightShadow ShadowCamera AnyFog" },
-  { "Geometries", "Geometry" },
+  { "Geometries", "Geometry Curve" },
   { "Textures and targets", "Texture CubeTexture RenderTarget" },
   { "Materials", "Material" },
   { "Effects", "Effect Pass UniformsGroup Builder" },

@@ -64,6 +64,14 @@ local function clip()
   return { name = "red", tracks = { { property = "position", times = { 0, 1 }, values = { 0, 0, 0, 1, 1, 1 } } } }
 end
 
+local function outline()
+  return { points = { { 0, 0 }, { 9, 0 }, { 0, 9 } }, holes = { { { 1, 1 }, { 2, 1 }, { 1, 2 } } } }
+end
+
+local function course()
+  return { points = { { 0, 0, 0 }, { 1, 1, 0 }, { 2, 0, 1 } } }
+end
+
 -- stylua: ignore
 local ARGUMENTS = {
   vec2 = function() return 1, 2 end,
@@ -99,6 +107,18 @@ local ARGUMENTS = {
   Skeleton = function() return { bones = { ms.Bone {} } } end,
   ArrayCamera = function() return { cameras = { ms.PerspectiveCamera { viewport = { 0, 0, 0.5, 1 } } } } end,
   CubeCamera = function() return { size = 4, autoUpdate = true } end,
+  Path = function() return { points = { { 0, 0 }, { 1, 0 } } } end,
+  Shape = outline,
+  ShapeGeometry = function() return { shape = ms.Shape(outline()) } end,
+  ExtrudeGeometry = function() return { shape = { ms.Shape(outline()) }, bevelSize = 0.1 } end,
+  CatmullRomCurve3 = course,
+  TubeGeometry = function() return { path = ms.CatmullRomCurve3(course()), tubularSegments = 4 } end,
+  EdgesGeometry = function() return { geometry = ms.Geometry(geometry()) } end,
+  BoxHelper = function() return { object = ms.Mesh(drawable({})) } end,
+  CameraHelper = function() return { object = ms.PerspectiveCamera {} } end,
+  SpotLightHelper = function() return { object = ms.SpotLight {} } end,
+  LOD = function() return { levels = { { ms.Mesh(drawable({})), 0 }, { object = ms.Group {}, distance = 9 } } } end,
+  raycast = function() return { ms.Mesh(drawable({})) }, { 0.2, 0.2, 1 }, { 0, 0, -1 }, { all = true, far = 9 } end,
   AnimationClip = clip,
   AnimationMixer = function() return ms.Group {} end,
   tweak = function() return "gain", 1, { min = 0, max = 2, step = 0.5 } end,

@@ -7,6 +7,7 @@ local C = require("moonshade.native").C
 ---@class ms.Viewpoint
 ---@field raw ffi.cdata*
 ---@field world ffi.cdata* three rows of four
+---@field zoom? number its camera's
 ---@field projection ffi.cdata*
 ---@field viewport ffi.cdata* x, y, width and height, from the bottom-left
 local Viewpoint = {}
@@ -43,6 +44,7 @@ function Viewpoint:look(camera, width, height)
   Camera.writeProjection(camera, math.max(across, 1) / math.max(down, 1), self.projection)
   C.ms_viewpoint_place(raw, camera._handle)
   raw.near, raw.far, raw.layers = camera.near, camera.far, camera._layerMask or 1
+  self.zoom = camera.zoom
   self:setViewport(left, height - top - down, across, down)
 end
 

@@ -32,12 +32,13 @@ end
 
 --- With no vertices anywhere, a box of no size at the object's position.
 ---@param root ms.Object
+---@param leftOut? ms.Object
 ---@return { min: ms.Vec3, max: ms.Vec3, center: ms.Vec3, size: ms.Vec3 }
-function bounds.of(root)
+function bounds.of(root, leftOut)
   local box = { math.huge, math.huge, math.huge, -math.huge, -math.huge, -math.huge }
   root:traverse(function(object)
     pose.eachPiece(object, function(piece)
-      addPoints(box, piece.toWorld, piece.positions, piece.geometry.vertexCount)
+      addPoints(box, piece.toWorld, piece.positions, object == leftOut and 0 or piece.geometry.vertexCount)
     end)
   end)
   local min, max = vector.vec3(box[1], box[2], box[3]), vector.vec3(box[4], box[5], box[6])

@@ -15,10 +15,12 @@ local function define(name, primitive, defaultMaterial, parent)
 end
 
 local newLine, Line = define("Line", "line_strip", "moonshade.materials.line", Mesh.Drawable)
+local newSegments, Segments = define("LineSegments", "lines", "moonshade.materials.line", Line)
 
 return {
+  Segments = Segments,
   newLine = newLine,
   newLoop = define("LineLoop", "line_loop", "moonshade.materials.line", Line),
-  newSegments = define("LineSegments", "lines", "moonshade.materials.line", Line),
+  newSegments = newSegments,
   newPoints = (define("Points", "points", "moonshade.materials.points", Mesh.Drawable)),
 }
