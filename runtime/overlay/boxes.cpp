@@ -5,6 +5,7 @@
 
 static const float MARGIN = 10;
 static const float PANEL_WIDTH = 280;
+static const float PANE_WIDTH = 540;
 
 static const ImGuiWindowFlags PINNED = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
                                        ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize |
@@ -41,6 +42,12 @@ void ms_overlay_begin_box(ms_overlay_box box) {
     ImGui::Begin("panel", nullptr, PINNED | ImGuiWindowFlags_NoBringToFrontOnFocus);
     // A notice goes beside the panel where there is space, and otherwise over it.
     room.Max.x -= room.GetWidth() > 1.5F * width ? width + margin : 0;
+  } else if (box != MS_BOX_NOTICE) {
+    bool is_left = box == MS_BOX_LEFT_PANE;
+    width = ImMin(width, look_pixels(PANE_WIDTH));
+    place(is_left ? room.GetTL() : room.GetTR(), {is_left ? 0.0F : 1.0F, 0}, width, width);
+    ImGui::Begin("pane", nullptr, PINNED);
+    room.Min.x += is_left && room.GetWidth() > 1.3F * width ? width + margin : 0;
   } else {
     place(room.GetTL(), {0, 0}, 0, width);
     ImGui::Begin("notice", nullptr, INERT);
@@ -52,4 +59,8 @@ void ms_overlay_begin_box(ms_overlay_box box) {
 void ms_overlay_end_box(void) {
   ImGui::PopTextWrapPos();
   ImGui::End();
+}
+
+void ms_overlay_scroll_to_top(void) {
+  ImGui::SetScrollY(0);
 }

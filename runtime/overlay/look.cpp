@@ -46,13 +46,17 @@ static const struct {
 
 static float style_scale;
 
-static ImVec4 unpacked(unsigned color, float alpha) {
+ImVec4 look_unpack(unsigned color, float alpha) {
   return ImColor(int(color >> 16U), int(color >> 8U & 0xFFU), int(color & 0xFFU), int(alpha * 255));
 }
 
 ImVec4 look_color(ms_overlay_tone tone) {
   static const unsigned BY_TONE[] = {MOON, MIST, LILAC, CORAL};
-  return unpacked(BY_TONE[tone], 1);
+  return look_unpack(BY_TONE[tone], 1);
+}
+
+float look_scale() {
+  return style_scale;
 }
 
 float look_pixels(float units) {
@@ -66,7 +70,7 @@ void look_set_style(float scale) {
   style_scale = scale;
   ImGuiStyle style;
   for (const auto &entry : COLORS) {
-    style.Colors[entry.part] = unpacked(entry.color, entry.alpha);
+    style.Colors[entry.part] = look_unpack(entry.color, entry.alpha);
   }
   style.WindowPadding = {12, 10};
   style.WindowMinSize = {8, 8};

@@ -53,8 +53,8 @@ static ImGuiID hash_of_boxes() {
   ImGuiID hash = 0;
   for (const ImGuiWindow *box : ImGui::GetCurrentContext()->Windows) {
     if (box->Active) {
-      const float facts[] = {box->Pos.x,        box->Pos.y, box->Size.x, box->Size.y, box->DC.CursorMaxPos.y,
-                             float(box->Hidden)};
+      const float facts[] = {box->Pos.x,    box->Pos.y,          box->Size.x,       box->Size.y, box->DC.CursorMaxPos.y,
+                             box->Scroll.y, box->ScrollTarget.y, float(box->Hidden)};
       hash = ImHashData(facts, sizeof facts, hash);
     }
   }
@@ -85,9 +85,15 @@ static bool draw_list(const ImDrawList &list) {
   if (!ms_canvas_load(vertices, list.VtxBuffer.Size, list.IdxBuffer.Data, list.IdxBuffer.Size)) {
     return false;
   }
+  int32_t picture = 0;
   for (const ImDrawCmd &command : list.CmdBuffer) {
+    if (command.UserCallback != nullptr) {
+      picture = int32_t(reinterpret_cast<intptr_t>(command.UserCallbackData));
+      continue;
+    }
     const ImVec4 &clip = command.ClipRect;
-    ms_canvas_range range = {clip.x, clip.y, clip.z, clip.w, command.IdxOffset, command.ElemCount, command.VtxOffset};
+    ms_canvas_range range = {clip.x, clip.y, clip.z, clip.w, command.IdxOffset, command.ElemCount, command.VtxOffset,
+                             picture};
     ms_canvas_draw(&range);
   }
   return true;

@@ -24,7 +24,7 @@ static float free_width() {
   return ImMax(ImGui::GetContentRegionAvail().x, 1.0F);
 }
 
-static void draw_cut(ImVec2 at, float width, const char *text, ms_overlay_tone tone) {
+void widgets_draw_cut(ImVec2 at, float width, const char *text, ms_overlay_tone tone) {
   const char *end = note_text(text);
   ImVec2 corner = {at.x + width, at.y + ImGui::GetTextLineHeight()};
   ImDrawList *list = ImGui::GetWindowDrawList();
@@ -43,7 +43,7 @@ static void draw_cut(ImVec2 at, float width, const char *text, ms_overlay_tone t
 // Returns how much of the width it took.
 static float draw_at_right(ImVec2 at, float width, const char *text) {
   float own_width = ImMin(ImGui::CalcTextSize(text).x, width);
-  draw_cut({at.x + width - own_width, at.y}, own_width, text, MS_TONE_DIM);
+  widgets_draw_cut({at.x + width - own_width, at.y}, own_width, text, MS_TONE_DIM);
   return own_width;
 }
 
@@ -57,7 +57,7 @@ void ms_overlay_pair(const char *text, const char *detail, ms_overlay_tone tone)
   ImVec2 at = ImGui::GetCursorScreenPos();
   float width = free_width();
   float taken = draw_at_right(at, width, detail) + ImGui::GetStyle().ItemSpacing.x;
-  draw_cut(at, width - taken, text, tone);
+  widgets_draw_cut(at, width - taken, text, tone);
   ImGui::Dummy({width, ImGui::GetTextLineHeight()});
 }
 
@@ -74,8 +74,8 @@ void ms_overlay_source_line(int32_t number, const char *text, bool is_marked) {
   char digits[16];
   snprintf(digits, sizeof digits, "%4d  ", number);
   float gutter = ImGui::CalcTextSize(digits).x;
-  draw_cut(at, gutter, digits, is_marked ? MS_TONE_ALARM : MS_TONE_DIM);
-  draw_cut({at.x + gutter, at.y}, size.x - gutter, text, is_marked ? MS_TONE_PLAIN : MS_TONE_DIM);
+  widgets_draw_cut(at, gutter, digits, is_marked ? MS_TONE_ALARM : MS_TONE_DIM);
+  widgets_draw_cut({at.x + gutter, at.y}, size.x - gutter, text, is_marked ? MS_TONE_PLAIN : MS_TONE_DIM);
   ImGui::Dummy({size.x, size.y - reach});
   ImGui::PopFont();
 }
@@ -122,10 +122,22 @@ bool ms_overlay_button(const char *label, int32_t place, int32_t count) {
   return ImGui::Button(label, {ImMax(ImFloor(width), 1.0F), 0});
 }
 
+bool ms_overlay_wide_button(int32_t id, const char *text) {
+  ImVec2 at = ImGui::GetCursorScreenPos();
+  float width = free_width();
+  float text_width = ImMin(ImGui::CalcTextSize(text).x, width);
+  ImGui::PushID(id);
+  bool is_clicked = ImGui::Button("##wide", {width, 0});
+  ImGui::PopID();
+  widgets_draw_cut({at.x + ImFloor((width - text_width) / 2), at.y + ImGui::GetStyle().FramePadding.y}, text_width,
+                   text, MS_TONE_PLAIN);
+  return is_clicked;
+}
+
 bool ms_overlay_name(const char *text, ms_overlay_tone tone) {
   ImVec2 at = ImGui::GetCursorScreenPos();
   float width = ImFloor(free_width() * NAME_SHARE);
-  draw_cut({at.x, at.y + ImGui::GetStyle().FramePadding.y}, width, text, tone);
+  widgets_draw_cut({at.x, at.y + ImGui::GetStyle().FramePadding.y}, width, text, tone);
   ImGui::Dummy({width, ImGui::GetFrameHeight()});
   return ImGui::IsItemClicked();
 }
@@ -149,6 +161,31 @@ bool ms_overlay_sliders(int32_t id, double *values, int32_t count, const ms_over
   begin_control(id);
   return end_control(ImGui::SliderScalarN("", ImGuiDataType_Double, values, count, &range->min, &range->max, format,
                                           range->clamps ? ImGuiSliderFlags_AlwaysClamp : 0));
+}
+
+bool ms_overlay_drags(int32_t id, double *values, int32_t count, float speed) {
+  begin_control(id);
+  return end_control(ImGui::DragScalarN("", ImGuiDataType_Double, values, count, speed, nullptr, nullptr, "%.4g"));
+}
+
+bool ms_overlay_choice(int32_t id, int32_t *chosen, const char **labels, int32_t count) {
+  begin_control(id);
+  ImVec2 at = ImGui::GetCursorScreenPos();
+  ImVec2 padding = ImGui::GetStyle().FramePadding;
+  float width = free_width() - ImGui::GetFrameHeight() - padding.x;
+  int32_t before = *chosen;
+  if (ImGui::BeginCombo("##choice", nullptr)) {
+    for (int32_t i = 0; i < count; i++) {
+      ImVec2 row = ImGui::GetCursorScreenPos();
+      ImGui::PushID(i);
+      *chosen = ImGui::Selectable("##row") ? i : *chosen;
+      ImGui::PopID();
+      widgets_draw_cut(row, free_width(), labels[i], i == before ? MS_TONE_ACCENT : MS_TONE_PLAIN);
+    }
+    ImGui::EndCombo();
+  }
+  widgets_draw_cut({at.x + padding.x, at.y + padding.y}, width, *chosen >= 0 ? labels[*chosen] : "", MS_TONE_PLAIN);
+  return end_control(*chosen != before);
 }
 
 bool ms_overlay_checkbox(int32_t id, bool *value) {

@@ -10,6 +10,7 @@ local C = native.C
 ---@field transients ms.Resource[]
 ---@field framebuffers (ms.Framebuffer|false)[] of each of those; false where it has its own
 ---@field histories ms.History[]
+---@field observer? fun(job: ms.Job, record: ms.JobRecord, frame: any) of the class: hears of each job that has run
 ---@field private inHand? ms.Job
 ---@field private isTiming? boolean
 local Plan = {}
@@ -113,6 +114,9 @@ function Plan:run(index, frame)
   target.isWritten, self.isTiming = true, false
   record.drawCalls, record.triangles = counts.all_draw_calls - drawCalls, counts.all_triangles - triangles
   record.cpuSeconds = C.ms_clock() - start
+  if Plan.observer then
+    Plan.observer(job, record, frame)
+  end
 end
 
 --- The jobs that ran, as renderer:profile() gives them.

@@ -5,6 +5,7 @@ local events = require("moonshade.live.events")
 local frame = require("moonshade.base.frame")
 local gpu = require("moonshade.resources.gpu")
 local native = require("moonshade.native")
+local profile = require("moonshade.live.profile")
 local reload = require("moonshade.live.reload")
 local renderer = require("moonshade.render.renderer")
 local session = require("moonshade.live.session")
@@ -135,11 +136,13 @@ local function advance(now)
   local deltaTime = not (session.app and session.app.isUpdated) and clock.tick(now) or nil
   local lastStep = frame.deltaTime
   frame.isRepeat = (deltaTime or 0) == 0
+  profile.beginFrame()
   update(deltaTime)
   -- Feedback that is drawn again must come out the same, also where it reads N.deltaTime.
   frame.deltaTime = frame.isRepeat and lastStep or deltaTime
   tellParts("afterUpdate", deltaTime or 0)
   draw(now)
+  profile.endFrame()
   frame.isRepeat = false
 end
 
@@ -165,7 +168,9 @@ function loop.frame()
   advance(C.ms_clock())
   frame.isRepeat = true
   while outcome.isWaiting and C.ms_gpu_worker_collect(true) do
+    profile.beginFrame()
     draw(C.ms_clock())
+    profile.endFrame()
   end
   frame.isRepeat, session.isCompiling = false, false
   present()
@@ -187,7 +192,8 @@ local function turn()
     clock.hold()
   end
   session.isCompiling = reload.isPending() or outcome.isWaiting
-  if draws or (hadEvents and not wantsFrame() and not C.ms_window_is_hidden()) then
+  if draws or ((hadEvents or session.wanted.overlay) and not wantsFrame() and not C.ms_window_is_hidden()) then
+    session.wanted.overlay = false
     present()
   end
 end

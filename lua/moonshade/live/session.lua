@@ -28,8 +28,8 @@ local session = {
   isCompiling = false,
   ---@type ms.Keeper[]
   keepers = {},
-  --- What has been asked of the loop.
-  ---@type { reload?: boolean, reset?: boolean, redraw?: boolean, exitStatus?: integer }
+  --- What has been asked of the loop. `overlay` has the last frame shown again, under a new overlay.
+  ---@type { reload?: boolean, reset?: boolean, redraw?: boolean, overlay?: boolean, exitStatus?: integer }
   wanted = {},
 }
 

@@ -1,6 +1,7 @@
 #include "gpu/canvas.h"
 
 #include "gpu/gl/context.h"
+#include "gpu/gl/pictures.h"
 #include "gpu/gl/stream.h"
 #include "gpu/pipeline.h"
 
@@ -11,7 +12,10 @@ enum { MASK_UNIT = GPU_TEXTURE_UNIT_COUNT };
 
 // The shaders' locations.
 enum { POSITION, COORDINATES, COLOR };
-enum { SIZE_UNIFORM, MASK_UNIFORM };
+enum { SIZE_UNIFORM, MASK_UNIFORM, READING_UNIFORM };
+
+// How the fragment shader takes the texture.
+enum { AS_MASK, AS_DISPLAYED, AS_LIGHT, AS_GREY_LIGHT, AS_DEPTH };
 
 static const char VERTEX_SHADER[] = "#version 450 core\n"
                                     "layout(location = 0) uniform vec2 size;\n"
@@ -26,12 +30,22 @@ static const char VERTEX_SHADER[] = "#version 450 core\n"
                                     "  gl_Position = vec4((position / size * 2.0 - 1.0) * vec2(1.0, -1.0), 0.0, 1.0);\n"
                                     "}\n";
 
-static const char FRAGMENT_SHADER[] = "#version 450 core\n"
-                                      "layout(location = 1) uniform sampler2D mask;\n"
-                                      "in vec2 uv;\n"
-                                      "in vec4 tint;\n"
-                                      "out vec4 result;\n"
-                                      "void main() { result = vec4(tint.rgb, tint.a * texture(mask, uv).r); }\n";
+static const char FRAGMENT_SHADER[] =
+    "#version 450 core\n"
+    "layout(location = 1) uniform sampler2D mask;\n"
+    "layout(location = 2) uniform int reading;\n"
+    "in vec2 uv;\n"
+    "in vec4 tint;\n"
+    "out vec4 result;\n"
+    "void main() {\n"
+    "  vec4 texel = texture(mask, uv);\n"
+    "  result = vec4(tint.rgb, tint.a * texel.r);\n"
+    "  if (reading == 0) return;\n"
+    "  vec3 shown = clamp(reading >= 3 ? texel.rrr : texel.rgb, 0.0, 1.0);\n"
+    "  if (reading == 4) shown = pow(1.0 - shown, vec3(0.3));\n"
+    "  else if (reading >= 2) shown = pow(shown, vec3(1.0 / 2.2));\n"
+    "  result = vec4(any(isnan(texel)) || any(isinf(texel)) ? vec3(1.0, 0.0, 1.0) : shown, 1.0);\n"
+    "}\n";
 
 static const ms_state STATE = {.blend = {.enabled = true,
                                          .src = MS_FACTOR_SRC_ALPHA,
@@ -106,16 +120,44 @@ bool ms_canvas_load(const ms_canvas_vertex *vertices, size_t vertex_count, const
   return true;
 }
 
+static GLint reading_of(ms_format format) {
+  switch (format) {
+  case MS_FORMAT_RGBA8:
+    return AS_DISPLAYED;
+  case MS_FORMAT_R8:
+  case MS_FORMAT_R16F:
+  case MS_FORMAT_R32F:
+    return AS_GREY_LIGHT;
+  case MS_FORMAT_DEPTH:
+  case MS_FORMAT_DEPTH_STENCIL:
+    return AS_DEPTH;
+  default:
+    return AS_LIGHT;
+  }
+}
+
+static void sample(GLuint texture, GLint reading) {
+  glBindTextureUnit(MASK_UNIT, texture);
+  glProgramUniform1i(program->whole, READING_UNIFORM, reading);
+}
+
 void ms_canvas_draw(const ms_canvas_range *range) {
   GLint left = (GLint)floorf(range->left);
   GLint right = (GLint)ceilf(range->right);
   GLint top = (GLint)floorf(range->top);
   GLint bottom = (GLint)ceilf(range->bottom);
-  if (right <= left || bottom <= top) {
+  const gl_picture *picture = gl_picture_at(range->picture);
+  if (right <= left || bottom <= top || (range->picture && !picture)) {
     return;
+  }
+  if (picture) {
+    sample(picture->name, reading_of(picture->format));
   }
   glScissor(left, canvas_height - bottom, right - left, bottom - top);
   size_t offset = index_stream.start + range->first_index * sizeof(uint16_t);
   glDrawElementsBaseVertex(GL_TRIANGLES, (GLsizei)range->index_count, GL_UNSIGNED_SHORT, (const void *)offset,
                            (GLint)range->first_vertex);
+  if (picture) {
+    sample(mask, AS_MASK);
+  }
 }

@@ -5,6 +5,7 @@ local errors = require("moonshade.base.errors")
 local help = require("moonshade.live.repl.help")
 local interrupt = require("moonshade.live.interrupt")
 local loop = require("moonshade.live.loop")
+local profiling = require("moonshade.live.repl.profiling")
 local renderer = require("moonshade.render.renderer")
 local session = require("moonshade.live.session")
 local spelling = require("moonshade.base.spelling")
@@ -120,6 +121,7 @@ local COMMANDS = {
   { name = "set", takes = "[NAME VALUE]", doc = "Gives a tweak a value. Alone, it lists them.", run = tuning.set },
   { name = "keep", doc = "Writes the changed tweaks into the script.", run = tuning.keep },
   { name = "press", takes = "NAME", doc = "Presses one of the script's buttons.", run = tuning.press },
+  { name = "profile", doc = "The last frame's jobs, with their times and memory.", run = profiling.print },
   { name = "info", doc = "The time, the counts of what is drawn and alive, and any error.", run = info },
   { name = "help", takes = "[WORD]", doc = "This, or help for a word.", run = showHelp },
   { name = "quit", doc = "Ends the program.", run = quit },

@@ -2,6 +2,7 @@
 
 local clock = require("moonshade.live.clock")
 local controls = require("moonshade.live.window.controls")
+local panes = require("moonshade.live.window.panes")
 local paths = require("moonshade.base.paths")
 local renderer = require("moonshade.render.renderer")
 local report = require("moonshade.live.report")
@@ -17,11 +18,31 @@ local actions = {
   panel = view.togglePanel,
 }
 
+local LONG_NOTICE_SECONDS = 10
+
 function actions.pause()
   if clock.isPaused then
     clock.play()
   else
     clock.pause()
+  end
+end
+
+function actions.profiler()
+  if panes.name == "profiler" then
+    panes.close()
+  else
+    panes.open("profiler")
+  end
+end
+
+function actions.keep()
+  local ok, summary, left, hasWritten = pcall(require("moonshade.live.keep").write)
+  local message = table.concat({ summary, unpack(left or {}) }, "\n")
+  io.stderr:write("moonshade: ", message, "\n")
+  view.announce(message, (not ok or left[1]) and LONG_NOTICE_SECONDS or nil)
+  if hasWritten then
+    session.reload()
   end
 end
 

@@ -3,6 +3,7 @@
 local controls = require("moonshade.live.window.controls")
 local keys = require("moonshade.live.window.keys")
 local native = require("moonshade.native")
+local panes = require("moonshade.live.window.panes")
 local session = require("moonshade.live.session")
 local tweaks = require("moonshade.live.tweaks")
 local view = require("moonshade.live.window.view")
@@ -54,10 +55,13 @@ function window.overlay()
   shownNotice = view.getNotice()
   if C.ms_window_width() == 0 then
     return
-  elseif overlay == nil and (shownNotice or session.problem or view.showsPanel()) then
+  elseif overlay == nil and (shownNotice or session.problem or panes.current or view.showsPanel()) then
     overlay = loadOverlay()
   end
   if overlay then
+    if panes.current then
+      panes.current.poll()
+    end
     overlay.draw()
   end
 end
@@ -65,6 +69,8 @@ end
 function window.betweenFrames()
   if shownNotice ~= view.getNotice() then
     session.invalidate()
+  elseif panes.current and panes.current.poll() then
+    session.wanted.overlay = true
   end
 end
 

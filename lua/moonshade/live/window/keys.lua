@@ -3,15 +3,17 @@
 local actions = require("moonshade.live.window.actions")
 local ffi = require("ffi")
 local input = require("moonshade.live.input")
+local panes = require("moonshade.live.window.panes")
 local session = require("moonshade.live.session")
 local C = require("moonshade.native").C
 
 local keys = {}
 
---- A function key is always the window's. A `spare` one is its only while the script has no use for it.
----@type { key: string, spare?: string, action: function, does: string }[]
+--- A `key` is always the window's. A `spare` one is its only while the script has no use for it.
+---@type { key?: string, spare?: string, action: function, does: string }[]
 keys.BINDINGS = {
   { key = "f1", action = actions.panel, does = "Show or hide the panel" },
+  { spare = "f2", action = actions.profiler, does = "Profiler" },
   { key = "f4", action = actions.camera, does = "Put the camera back" },
   { key = "f5", action = actions.reload, does = "Reload" },
   { key = "f6", spare = "space", action = actions.pause, does = "Pause or play" },
@@ -43,7 +45,9 @@ local function actionOf(key)
       return binding.action
     end
   end
-  return key == "escape" and C.ms_window_is_full_screen() and isSpare(key) and actions.fullScreen or nil
+  if key == "escape" and isSpare(key) then
+    return panes.current and panes.close or C.ms_window_is_full_screen() and actions.fullScreen or nil
+  end
 end
 
 ---@param event any

@@ -4,6 +4,7 @@ local ffi = require("ffi")
 local input = require("moonshade.live.input")
 local native = require("moonshade.native")
 local panel = require("moonshade.live.window.panel")
+local panes = require("moonshade.live.window.panes")
 local problemView = require("moonshade.live.window.problem")
 local session = require("moonshade.live.session")
 local view = require("moonshade.live.window.view")
@@ -24,6 +25,9 @@ local function layOutOnce()
   end
   if view.showsPanel() then
     panel.layOut()
+  end
+  if panes.current and not panes.current.layOut() then
+    panes.close()
   end
   local notice = view.getNotice()
   if notice then

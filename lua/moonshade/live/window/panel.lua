@@ -1,11 +1,13 @@
--- The panel: the clock, the tweaks, what a frame costs, the program cache and the keys.
+-- The panel: the clock, the tweaks, what a frame costs, the scene, the program cache and the keys.
 
 local actions = require("moonshade.live.window.actions")
+local class = require("moonshade.base.class")
 local clock = require("moonshade.live.clock")
 local ffi = require("ffi")
 local keys = require("moonshade.live.window.keys")
 local native = require("moonshade.native")
 local paths = require("moonshade.base.paths")
+local profile = require("moonshade.live.profile")
 local programs = require("moonshade.effect.programs")
 local renderer = require("moonshade.render.renderer")
 local session = require("moonshade.live.session")
@@ -81,8 +83,18 @@ local function layOutFrame()
     return
   end
   UI.ms_overlay_bars(durations, KEPT_FRAMES, frameCount % KEPT_FRAMES, 2 * (average or 1))
-  UI.ms_overlay_pair("Draw calls", grouped(info.drawCalls), PLAIN)
-  UI.ms_overlay_pair("Triangles", grouped(info.triangles), PLAIN)
+  UI.ms_overlay_pair("Draw calls", grouped(profile.drawCalls), PLAIN)
+  UI.ms_overlay_pair("Triangles", grouped(profile.triangles), PLAIN)
+  if UI.ms_overlay_button("Profiler", 0, 1) then
+    actions.profiler()
+  end
+end
+
+local function layOutScene()
+  local scene = session.getScene()
+  if class.of(scene) and scene.isObject and UI.ms_overlay_section("Scene", "", false) then
+    require("moonshade.live.window.scene_tree").layOut(scene)
+  end
 end
 
 local function layOutPrograms()
@@ -108,7 +120,7 @@ local function layOutKeys()
     return
   end
   for _, binding in ipairs(keys.BINDINGS) do
-    UI.ms_overlay_pair(binding.does, binding.key:upper(), PLAIN)
+    UI.ms_overlay_pair(binding.does, (binding.key or binding.spare):upper(), PLAIN)
   end
   for _, row in ipairs(MOUSE_HELP) do
     UI.ms_overlay_pair(row[1], row[2], PLAIN)
@@ -119,11 +131,11 @@ function panel.layOut()
   info = info or renderer.info
   UI.ms_overlay_begin_box(C.MS_BOX_PANEL)
   layOutClock()
-  local list = tweaks.list()
-  if #list > 0 and UI.ms_overlay_section("Tweaks", "", true) then
-    tweakRows.layOut(list)
+  if #tweaks.list() + #tweaks.buttons() > 0 and UI.ms_overlay_section("Tweaks", "", true) then
+    tweakRows.layOut()
   end
   layOutFrame()
+  layOutScene()
   layOutPrograms()
   layOutKeys()
   UI.ms_overlay_end_box()

@@ -28,7 +28,7 @@ function view.showsPanel()
     return chosen
   end
   local scale = view.getScale()
-  return #tweaks.list() > 0
+  return #tweaks.list() + #tweaks.buttons() > 0
     or C.ms_window_width() >= ROOMY.width * scale and C.ms_window_height() >= ROOMY.height * scale
 end
 
@@ -38,8 +38,9 @@ end
 
 --- Shows a line of text for a few seconds.
 ---@param text string
-function view.announce(text)
-  notice, noticeEnd = text, C.ms_clock() + NOTICE_SECONDS
+---@param seconds? number
+function view.announce(text, seconds)
+  notice, noticeEnd = text, C.ms_clock() + (seconds or NOTICE_SECONDS)
 end
 
 ---@return string?
