@@ -39,6 +39,7 @@ local EXPORTS = {
 
   Scene = { "scene.scene", "new" },
   Group = { "scene.scene", "newGroup" },
+  Overlay = { "scene.overlay", "new" },
   Mesh = { "scene.mesh", "new" },
   InstancedMesh = { "scene.instanced_mesh", "new" },
   BatchedMesh = { "scene.batched_mesh", "new" },

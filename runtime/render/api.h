@@ -22,6 +22,7 @@ typedef struct ms_view {
   bool is_async;                  // a binding that waits is left to its fallback, and is no miss
   bool notes_draws;               // so that a later, asynchronous view knows which programs are ready
   bool camera_relative;           // world matrices are sent less the camera's position, which keeps their precision
+  bool is_flat;                   // an overlay's, which is a mirror image, and neither culls nor sorts by depth
   bool counts;                    // as a scene's objects, in ms_frame_counts
   bool keeps_past;                // shaders are told what each item was drawn with in the last frame
   bool keeps_past_values;         // and what its material's values were

@@ -60,9 +60,11 @@ void camera_prepare(const ms_view *view, frustum *result) {
   }
 
   *result = (frustum){.eye = {world[3], world[7], world[11]}};
-  glm_vec3_negate_to(camera[2], result->forward);
-  glm_mat4_mul(projection, inverse, scratch);
-  extract_planes(scratch, result);
+  if (!view->is_flat) {
+    glm_vec3_negate_to(camera[2], result->forward);
+    glm_mat4_mul(projection, inverse, scratch);
+    extract_planes(scratch, result);
+  }
 
   const double *eye = result->eye;
   for (int i = 0; i < 3; i++) {

@@ -89,7 +89,7 @@ static bool draw_run(const ms_draw_list *list, const ms_view *view, const gpu_co
     list_note_draw(group);
   }
   gpu_pipeline pipeline = {group->binding->variant->program->on_gpu, &group->binding->state, group->kind.side,
-                           group->kind.flags & DRAW_MIRRORED};
+                           ((group->kind.flags & DRAW_MIRRORED) != 0) != view->is_flat};
   frame_counts.program_switches += gpu_pipeline_use(&pipeline) && view->counts;
   frame_counts.material_bytes += (double)binding_send_plain(group->binding, group->pass, view->uniforms->view);
   if (!binding_draws_singly(group->binding)) {

@@ -58,6 +58,8 @@ void ms_object_list_children(const ms_object *object, uint32_t *ids);
 const double *ms_object_world(ms_object *object);
 
 void ms_object_set_flag(ms_object *object, ms_object_flag flag, bool on);
+// Moves it, and all below it, by this much in the world.
+void ms_object_set_shift(ms_object *object, float x, float y);
 void ms_object_set_render_order(ms_object *object, double order);
 void ms_object_set_layers(ms_object *object, uint32_t mask);
 void ms_object_set_traits(ms_object *object, uint16_t traits);

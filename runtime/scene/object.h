@@ -15,6 +15,7 @@ struct ms_object {
   float world_scale;       // `world` lengthens nothing by more
   bool mirrored : 1;
   bool is_at_origin : 1; // `world` is known to be the identity, as a scene's mostly is
+  bool is_shifted : 1;
   uint8_t flags;
   uint16_t traits;
   uint32_t layers;
@@ -34,6 +35,7 @@ struct ms_object {
   double render_order;
   struct root_outlines *outlines; // once it has been drawn as a root
   watcher_set watchers;
+  float shift[2];
 };
 
 // Grows whenever world matrices are recomputed or touches are stamped. It wraps, so compare with `is_later`.

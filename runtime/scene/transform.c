@@ -167,6 +167,10 @@ INLINE void recompute(ms_object *object, const turns *found, uint32_t now) {
     multiply(parent->world, local, object->world);
     object->world_scale *= parent->world_scale;
   }
+  if (object->is_shifted) {
+    object->world[3] += object->shift[0];
+    object->world[7] += object->shift[1];
+  }
   object->parent_version = parent ? parent->world_version : 0;
   object->is_at_origin = object->first_child && is_identity(object->world);
   object->transform.changed = false;

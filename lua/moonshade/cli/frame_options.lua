@@ -1,5 +1,7 @@
 -- The options of the commands that draw frames.
 
+local pixelRatio = require("moonshade.base.pixel_ratio")
+
 local frameOptions = {}
 
 local MAX_SIDE = 32768
@@ -30,12 +32,41 @@ local function toSamples(text)
   return samples
 end
 
+---@param text string
+---@return number?
+---@return string? problem
+local function toPixelRatio(text)
+  local ratio = tonumber(text)
+  if not (ratio and ratio >= pixelRatio.LEAST and ratio <= pixelRatio.MOST) then
+    return nil,
+      ("--pixel-ratio must be a number from %g to %g; got '%s'"):format(pixelRatio.LEAST, pixelRatio.MOST, text)
+  end
+  return ratio
+end
+
+---@param text string
+---@return number?
+---@return string? problem
+local function toPixelRatio(text)
+  local ratio = tonumber(text)
+  if not (ratio and ratio >= pixelRatio.LEAST and ratio <= pixelRatio.MOST) then
+    return nil, ("--pixel-ratio must be a number from %g to %g; got '%s'"):format(pixelRatio.LEAST, pixelRatio.MOST, text)
+  end
+  return ratio
+end
+
 ---@param parser any
 function frameOptions.declare(parser)
   parser:option("--size", "The frame's size in pixels.", "1280x720", toSize):argname("WxH")
   parser
     :option("--samples", "Samples a pixel, for smooth edges: 4, unless the script says.", nil, toSamples)
     :argname("N")
+  parser
+    :option("--pixel-ratio", "Pixels to a point, for lines, points and overlays.", nil, toPixelRatio)
+    :argname("R")
+    :action(function(_, _, ratio)
+      pixelRatio.forced = ratio
+    end)
   require("moonshade.cli.viewer_options").declare(parser)
 end
 

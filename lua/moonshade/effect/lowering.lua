@@ -38,6 +38,9 @@ function lowering.run(subject, work, ...)
   context.merge(subject.options.contextNode, mounted, used)
   local builder = Builder.new(subject, mounted)
   builder.contexts = used
+  if subject.mode.isFlat then
+    require("moonshade.effect.flat").apply(builder)
+  end
   if subject.traits.counted then
     builder:need(COUNTS)
   end

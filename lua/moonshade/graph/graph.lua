@@ -27,6 +27,7 @@ function Graph:clear()
       job.target.writer = nil
     end
     self.jobs[i], job.target, job.follows, job.inputCount = nil, nil, nil, 0
+    job.firstAlike, job.nextAlike = nil, nil
   end
   self.count, self.round = 0, self.round + 1
 end

@@ -13,6 +13,8 @@ local C = require("moonshade.native").C
 ---@field isRoot? boolean it runs though no other job reads what it writes
 ---@field inputs ms.Input[] the first `inputCount` are this frame's
 ---@field inputCount integer
+---@field firstAlike? ms.Job of those that read whatever it does
+---@field nextAlike? ms.Job
 ---@field round? integer of the graph that it was last added to
 ---@field [string] any
 local Job = {}
@@ -51,15 +53,21 @@ function Job:read(resource, slot, attachment, writer)
   local input = self.inputs[self.inputCount] or {}
   input.resource, input.slot, input.attachment, input.writer = resource, slot, attachment or 1, writer
   self.inputs[self.inputCount] = input
+  local alike = self.firstAlike
+  while alike do
+    alike:read(resource, slot, attachment, writer)
+    alike = alike.nextAlike
+  end
 end
 
---- It also reads all that another job does.
+--- It also reads all that another job does, or comes to in this frame.
 ---@param other ms.Job
 function Job:readLike(other)
   for i = 1, other.inputCount do
     local input = other.inputs[i]
     self:read(input.resource, input.slot, input.attachment, input.writer)
   end
+  self.nextAlike, other.firstAlike = other.firstAlike, self
 end
 
 --- Puts its inputs' textures where programs find them, or takes them away again.

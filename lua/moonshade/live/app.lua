@@ -1,5 +1,6 @@
 -- Runs what a scene script returned, a frame at a time. The window and the commands decide when.
 
+local class = require("moonshade.base.class")
 local definition = require("moonshade.live.definition")
 local frame = require("moonshade.base.frame")
 local framing = require("moonshade.live.framing")
@@ -7,6 +8,9 @@ local renderer = require("moonshade.render.renderer")
 local script = require("moonshade.live.script")
 
 local app = {}
+
+-- What lies under an overlay that is all that a script returned.
+local NOTHING = require("moonshade.nodes.core").vec4(0)
 
 ---@class ms.App
 ---@field definition table what the script returned; read afresh each time, since the script may change it
@@ -84,8 +88,8 @@ end
 ---@return any sceneOrNode
 ---@return any? camera
 function App:getSubject()
-  if self.definition.output then
-    return self.definition.output
+  if self.definition.output or not self.definition.scene then
+    return self.definition.output or NOTHING
   end
   return self.definition.scene, self:getCamera()
 end
@@ -96,6 +100,13 @@ function App:lendCamera()
   frame.camera, frame.framingCamera = own.camera, own.output and self:getCamera() or nil
 end
 
+--- The script's overlay, if it has one.
+---@return any?
+function App:getOverlay()
+  local overlay = self.definition.overlay
+  return class.of(overlay) and overlay.isOverlay and overlay or nil
+end
+
 ---@param owner? ms.App whose camera an `output` has, if not its own
 function App:draw(owner)
   local lender = self.definition.output and owner or self
@@ -104,6 +115,11 @@ function App:draw(owner)
     self:call("draw")
   else
     renderer:render(self:getSubject())
+  end
+  local overlay = self:getOverlay()
+  if overlay then
+    renderer._frame.continues = true
+    renderer:render(overlay)
   end
 end
 

@@ -23,6 +23,7 @@ local FIELDS = {
   scene = flagged("a Scene", "isScene"),
   camera = flagged("a camera", "isCamera"),
   output = flagged("a node", "isNode"),
+  overlay = flagged("an Overlay", "isOverlay"),
   controls = kinds.boolean,
   update = kinds.callback,
   draw = kinds.callback,
@@ -59,11 +60,12 @@ local function check(returned)
   end
   checkSpelling(returned)
   for _, name in ipairs(NAMES) do
-    if returned[name] ~= nil then
+    -- A script that draws for itself may well have a scene of its own by this name.
+    if returned[name] ~= nil and not (name == "overlay" and returned.draw) then
       FIELDS[name].check(returned[name], "the returned " .. name)
     end
   end
-  if not (returned.scene or returned.output or returned.draw) then
+  if not (returned.scene or returned.output or returned.draw or returned.overlay) then
     errors.raise("the returned table has no scene, output or draw; name what to draw, %s", EXAMPLE)
   end
 end

@@ -52,6 +52,9 @@ function programs.of(source)
       running:draw()
     else
       compile(running:getSubject())
+      if running:getOverlay() then
+        compile(running:getOverlay())
+      end
     end
     for _, kernel in ipairs(kernels) do
       compile(kernel)

@@ -29,6 +29,7 @@ end
 local function prepare(builder, slots)
   local subject, world = builder.subject, N.modelWorldMatrix
   local anchor = N.modelViewMatrix * N.vec4(slots.position and N.positionLocal or N.vec3(0), 1)
+  builder.shared.facesCamera = true
   if slots.position then
     -- Defined here and not afterwards, since the view position below must follow from it.
     builder:define(inputs.position, slots.position)

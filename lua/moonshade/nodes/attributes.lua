@@ -29,6 +29,13 @@ local function instanceAttribute(builder, name)
   return varying(row[("xyzw"):sub(1, tonumber(size))], name, true)
 end
 
+--- An overlay has y down, which would leave textures upside down on all that does not stand upright by itself.
+---@param builder ms.Builder
+local function turnsUVOver(builder)
+  local traits = builder.subject.traits
+  return builder.subject.mode.isFlat and not (traits.upright or traits.primitive or builder.shared.facesCamera)
+end
+
 --- An attribute of the geometry or of its instances, at the size it has there; nil if it has none.
 ---@param builder ms.Builder
 ---@param name string
@@ -38,7 +45,8 @@ function attributes.find(builder, name)
   if not attribute then
     return instanceAttribute(builder, name)
   end
-  return varying(pipeline.attribute(types.vector("float", attribute.size), attribute.location, name), name)
+  local value = pipeline.attribute(types.vector("float", attribute.size), attribute.location, name)
+  return varying(name:find("^uv%d?$") and turnsUVOver(builder) and N.vec2(value.x, 1 - value.y) or value, name)
 end
 
 local function attributeOr(name, fallback)

@@ -33,6 +33,8 @@ local MEMBERS = {
   "float near",
   "float far", -- at most FARTHEST
   "float isOrthographic",
+  "float pixelRatio", -- the frame's pixels to a point
+  "float resolutionScale", -- this picture's pixels to one of the frame's
   "float exposure",
   "float brightest", -- the most that the framebuffer holds: a GPU may store more as infinity
   "float environmentIntensity",

@@ -61,11 +61,12 @@ end
 --- The mode under which a node is drawn into the picture.
 ---@param rendererContext? ms.Node
 ---@param toneMask? ms.Node|false 1 where tone mapping is left out
+---@param toneMapping? string in place of the renderer's
 ---@return table<string, any>
-function Display:mode(rendererContext, toneMask)
+function Display:mode(rendererContext, toneMask, toneMapping)
   local features, settings = modes.begin(), self.settings
   features.readsToneMask, features.rendererContext = toneMask, rendererContext
-  features.finish, features.toneMapping = finish, settings.keepsLight and "none" or settings.toneMapping
+  features.finish, features.toneMapping = finish, settings.keepsLight and "none" or toneMapping or settings.toneMapping
   features.encodesSRGB, features.keepsAlpha, features.tiled =
     settings:encodesSRGB(), settings:keepsAlpha(), self.tile.isOn
   return modes.select()

@@ -89,6 +89,7 @@ end
 function DrawList:describe(frame)
   local view = self.description
   view.mode, view.camera_relative = self.mode.id, self.mode.highPrecision
+  view.is_flat = self.mode.isFlat
   view.finds_everything, view.notes_draws = frame.found ~= nil, frame.pacing.isLive
   view.is_async = frame.isAsync and not self.isBlocking
 end
@@ -175,6 +176,7 @@ function DrawList:fillUniforms(frame, framebuffer)
   uniforms.screenSize[0], uniforms.screenSize[1] = self.width, self.height
   uniforms.mouse[0], uniforms.mouse[1] = moment.mouseX, moment.mouseY
   uniforms.time, uniforms.deltaTime = moment.time, moment.deltaTime
+  uniforms.pixelRatio, uniforms.resolutionScale = frame.pixelRatio, self.height / frame.wholeHeight
   uniforms.exposure = frame.settings.toneMappingExposure
   uniforms.near, uniforms.far = viewpoint.raw.near, math.min(viewpoint.raw.far, viewBlock.FARTHEST)
   uniforms.isOrthographic = viewpoint.projection[11] == 0 and 1 or 0

@@ -7,6 +7,7 @@ local errors = require("moonshade.base.errors")
 local ffi = require("ffi")
 local gpu = require("moonshade.resources.gpu")
 local moment = require("moonshade.base.frame")
+local pixelRatio = require("moonshade.base.pixel_ratio")
 local polling = require("moonshade.base.polling")
 local programs = require("moonshade.effect.programs")
 local watch = require("moonshade.effect.watch")
@@ -23,6 +24,24 @@ local C = require("moonshade.native").C
 ---@field destination table what is drawn into. Passes and feedback keep their state by it.
 ---@field width integer that passes follow
 ---@field height integer
+---@field wholeHeight integer of the destination, which passes may be too small for
+---@field pixelRatio number
+---@field continues? boolean the next render counts as a part of the one before
+---@field wholeHeight integer of the destination, which passes may be too small for
+---@field pixelRatio number
+---@field continues? boolean the next render counts as a part of the one before
+---@field wholeHeight integer of the destination, which passes may be too small for
+---@field pixelRatio number
+---@field continues? boolean the next render counts as a part of the one before
+---@field wholeHeight integer of the destination, which passes may be too small for
+---@field pixelRatio number
+---@field continues? boolean the next render counts as a part of the one before
+---@field wholeHeight integer of the destination, which passes may be too small for
+---@field pixelRatio number
+---@field continues? boolean the next render counts as a part of the one before
+---@field wholeHeight integer of the destination, which passes may be too small for
+---@field pixelRatio number
+---@field continues? boolean the next render counts as a part of the one before
 ---@field camera? ms.Camera what camera nodes mean outside a scene
 ---@field isAsync boolean whether it draws with the programs that are ready, and waits for none
 ---@field isDryRun boolean whether it only gets its programs ready
@@ -32,6 +51,7 @@ local C = require("moonshade.native").C
 ---@field found? table the builds so far, as a list and a set, while all that a scene can need is being built
 ---@field revision integer grows with whatever may outdate a prepared list
 ---@field records ms.JobRecord[] of the last render
+---@field private joinedRecords ms.JobRecord[]
 ---@field plan? ms.Plan
 ---@field private queues { count: integer, [integer]: table }[]
 local Frame = {}
@@ -48,7 +68,7 @@ Frame.__index = Frame
 function Frame.new(parts)
   local self = setmetatable(parts, Frame) --[[@as ms.Frame]]
   self.graph, self.moment, self.number, self.revision = Graph.new(), moment, 0, 0
-  self.records, self.queues = {}, { { count = 0 }, { count = 0 } }
+  self.records, self.joinedRecords, self.queues = {}, {}, { { count = 0 }, { count = 0 } }
   return self
 end
 
@@ -63,6 +83,7 @@ function Frame:aim(destination, width, height, camera)
   end
   self.destination, self.width, self.height, self.camera = destination, width, height, camera
   self.isAsync, self.isDryRun, self.isTiled = false, false, false
+  self.wholeHeight, self.pixelRatio = height, pixelRatio.get()
 end
 
 --- Has the jobs discovered once more, and every list prepared again before it is drawn.
@@ -245,8 +266,19 @@ end
 
 ---@param root ms.Root
 function Frame:render(root)
-  C.ms_frame_begin()
+  if not self.continues then
+    C.ms_frame_begin()
+    self:draw(root)
+    return
+  end
+  local joined, earlier = self.joinedRecords, self.records
+  local count = #earlier
+  self.continues = false
   self:draw(root)
+  for i = 1, math.max(count + #self.records, #joined) do
+    joined[i] = i <= count and earlier[i] or self.records[i - count]
+  end
+  self.records = joined
 end
 
 --- Builds all that a render could need, and checks its graph. Nothing is drawn.

@@ -17,6 +17,8 @@ local FEATURES = {
   "toneMapping",
   "encodesSRGB",
   "keepsAlpha",
+  "isFlat", -- it draws an overlay
+  "scalesLines", -- a point is not a pixel, so lines of the default width are wide too
   "tiled", -- it draws into one tile of the frame
   -- The mounted contexts, weakest first.
   "rendererContext",

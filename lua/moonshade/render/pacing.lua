@@ -13,6 +13,7 @@ Pacing.__index = Pacing
 --- How the renders into the frame went.
 ---@class ms.Outcome
 ---@field isWaiting boolean for a program that is on its way
+---@field hasGaps? boolean the frame has kept its last picture
 ---@field problem? string of a program that will never come
 ---@field renders? table[] in a dry run, the arguments of each
 
@@ -25,7 +26,7 @@ end
 ---@param into ms.Outcome
 ---@param isDryRun? boolean they only get their programs ready, and draw nothing
 function Pacing:start(into, isDryRun)
-  into.isWaiting, into.problem = false, nil
+  into.isWaiting, into.hasGaps, into.problem = false, false, nil
   into.renders = isDryRun and {} or nil
   self.outcome = into
 end
@@ -39,6 +40,8 @@ end
 function Pacing:pace(frame, subject, camera, options)
   local renders = self.outcome and self.outcome.renders
   frame.isAsync, frame.isDryRun = self.outcome ~= nil, renders ~= nil
+  -- The last picture has its overlay already.
+  frame.isDryRun = frame.isDryRun or frame.isAsync and self.outcome.hasGaps and subject._isTopmost or false
   if renders then
     table.insert(renders, { subject, camera, options })
   end
@@ -63,6 +66,7 @@ function Pacing.warmUp(job, frame)
     outcome.problem, outcome.isWaiting = outcome.problem or problem, outcome.isWaiting or not problem
   end
   frame.hasGaps = frame.hasGaps or findings.has_gaps
+  outcome.hasGaps = outcome.hasGaps or findings.has_gaps
 end
 
 return Pacing

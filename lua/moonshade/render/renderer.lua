@@ -30,6 +30,7 @@ local moment = require("moonshade.base.frame")
 local node = require("moonshade.nodes.node")
 local originals = require("moonshade.base.originals")
 local paths = require("moonshade.base.paths")
+local pixelRatio = require("moonshade.base.pixel_ratio")
 local programs = require("moonshade.effect.programs")
 local spelling = require("moonshade.base.spelling")
 local traits = require("moonshade.scene.traits")
@@ -80,7 +81,7 @@ local function aimAtDisplay(frame, display, camera)
     tile.isOn and tile.passHeight or moment.height,
     camera
   )
-  frame.isTiled = tile.isOn
+  frame.isTiled, frame.wholeHeight = tile.isOn, moment.height
   display:describe()
 end
 
@@ -117,9 +118,25 @@ local function rootForScene(self, scene, camera, options)
   return root
 end
 
---- For the arguments (scene, camera [, options]) or (node [, options]).
+---@return ms.Root
+local function rootForOverlay(self, overlay, options)
+  local frame, target, clear = self._frame, readOptions(options, "the target to draw an overlay into")
+  if target ~= options and options.clear ~= nil and clear then
+    errors.raise("an overlay keeps what it is drawn over, and so takes no `clear`")
+  end
+  local resource = target and aimAtTarget(frame, target)
+  if not target then
+    aimAtDisplay(frame, self._display)
+  end
+  return require("moonshade.render.overlay_root").of(frame, overlay, resource, not target and self._display or nil)
+end
+
+--- For the arguments (scene, camera [, options]), (node [, options]) or (overlay [, options]).
 ---@return ms.Root
 local function rootFor(self, first, second, third)
+  if class.of(first) and first._isTopmost then
+    return rootForOverlay(self, first, second)
+  end
   return node.is(first) and rootForNode(self, first, second) or rootForScene(self, first, second, third)
 end
 
@@ -141,6 +158,7 @@ end
 local methods = { _computing = computing }
 
 --- Draws into a target or the frame, and waits for any programs that it needs. `render(node [, target])` draws a node.
+--- `render(overlay [, target])` draws over what is there.
 --- In place of a target, `{ target, clear }` may say what is cleared first: everything, only `"depth"`, or nothing.
 ---@param scene ms.Object|ms.Node
 ---@param camera? ms.Camera|ms.RenderTarget
@@ -374,6 +392,14 @@ local Class = class.define("Renderer", {
       "Planes in the world that cut every scene."
     ),
     contextNode = setting("contextNode", context.mountKind, "The context that every graph is built under."),
+    pixelRatio = {
+      kind = kinds.optional(pixelRatio.kind),
+      doc = "Pixels to a point, for lines, points and overlays. By default it is the window's, or 1.",
+      get = pixelRatio.get,
+      set = function(_, ratio)
+        pixelRatio.set(ratio)
+      end,
+    },
     info = readOnly("Counts of what was drawn, built and is alive.", info),
     width = readOnly("Of the frame, in pixels.", function()
       return moment.width

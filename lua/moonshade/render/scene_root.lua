@@ -2,17 +2,13 @@
 -- do without.
 
 local DepthCopy = require("moonshade.render.jobs.depth_copy")
-local N = require("moonshade.nodes.core")
 local ScreenJob = require("moonshade.render.jobs.screen")
 local ViewSet = require("moonshade.render.view_set")
 local identity = require("moonshade.base.identity")
 local layouts = require("moonshade.render.layouts")
-local modes = require("moonshade.render.modes")
 local outputs = require("moonshade.effect.outputs")
-local primitives = require("moonshade.nodes.primitives")
-local screenInputs = require("moonshade.nodes.screen_inputs")
+local restoring = require("moonshade.render.jobs.restore")
 local textures = require("moonshade.nodes.textures")
-local view = require("moonshade.nodes.view_block").nodes
 
 --- The fields down to `clear` are for the render in hand.
 ---@class ms.SceneRoot: ms.Root
@@ -64,11 +60,7 @@ end
 
 local lightSlot, maskSlot = textures.newSlot(), textures.newSlot()
 
-local function texelOf(slot)
-  return textures.ofSlot(slot):load(screenInputs.fragmentCoordinate.xy - view.tileOrigin)
-end
-
-local LIGHT, TONE_MASK = texelOf(lightSlot), texelOf(maskSlot).r
+local LIGHT, TONE_MASK = restoring.texelOf(lightSlot), restoring.texelOf(maskSlot).r
 
 --- Tone-maps and encodes each view's part of the light into the picture.
 local function close(self, frame, light)
@@ -88,29 +80,6 @@ local function close(self, frame, light)
   end
 end
 
---- The picture as light again. It has been tone-mapped once, and is spared that from here on.
-local SHOWN = primitives.late("vec4", function(builder)
-  local mode = builder.subject.mode
-  local rgb = mode.encodesSRGB and N.sRGBToLinear(LIGHT.rgb) or LIGHT.rgb
-  return mode.keepsAlpha and N.vec4(rgb * LIGHT.a, LIGHT.a) or N.vec4(rgb, 1)
-end)
-
-local function restoreColor(self, frame, light)
-  local settings = frame.settings
-  if not self.restoring then
-    self.restoring = ScreenJob.newInternal(SHOWN, "the frame so far", "copy")
-    self.restoring.list.root.material.toneMapped = false
-  end
-  local job, features = self.restoring, modes.begin()
-  features.encodesSRGB, features.keepsAlpha, features.tiled =
-    settings:encodesSRGB(), settings:keepsAlpha(), frame.isTiled
-  features.outputs = self.views.outputs
-  job.list.mode = modes.select()
-  frame.graph:write(job, light)
-  job:read(self.display.picture, lightSlot, 1, false)
-  job:discover(frame)
-end
-
 --- Has `light` start as what the frame shows. Returns what is left for the views to clear.
 ---@return ms.Clearing
 local function restore(self, frame, light)
@@ -127,7 +96,8 @@ local function restore(self, frame, light)
   end
   local isAlike = latest.toneMapping == settings.toneMapping and latest.exposure == settings.toneMappingExposure
   if not (holder == light and latest.isWhole and isAlike) then
-    restoreColor(self, frame, light)
+    self.restoring = self.restoring or restoring.new()
+    restoring.declare(self.restoring, frame, self.display.picture, light, self.views.outputs)
   end
   if holder and holder ~= light and not self.clear then
     self.depthRestore = self.depthRestore or DepthCopy.new({ name = "the depth so far", isPerTile = true })

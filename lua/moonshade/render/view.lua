@@ -14,6 +14,7 @@ local sceneState = require("moonshade.render.scene_state")
 ---@field eyeContext? ms.Node
 ---@field outputs? ms.Output[]
 ---@field isTiled? boolean
+---@field isFlat? boolean it shows an overlay
 ---@field keepsPast? boolean what it draws is remembered for a frame, for velocities
 ---@field isClear? boolean whether it is transparent where there is no background, whatever the renderer's setting
 ---@field leftOut? ms.Texture what samples this is not drawn
@@ -46,6 +47,7 @@ end
 function View:inherit(parent)
   self.passContext, self.eyeContext, self.isClear = parent.passContext, parent.eyeContext, parent.isClear
   self.leftOut, self.isCapture, self.mirrors = parent.leftOut, parent.isCapture, parent.mirrors
+  self.isFlat = parent.isFlat
 end
 
 ---@param frame ms.Frame
@@ -53,7 +55,10 @@ end
 ---@return table<string, any>
 function View:mode(frame, scene)
   local features, settings = modes.begin(), frame.settings
-  sceneState.addFeatures(features, scene, settings)
+  if not self.isFlat then
+    sceneState.addFeatures(features, scene, settings)
+  end
+  features.isFlat, features.scalesLines = self.isFlat, frame.pixelRatio ~= 1
   features.outputs, features.tiled, features.keepsPast = self.outputs, self.isTiled, self.keepsPast
   features.keepsAlpha = self.isClear or settings.transparent
   features.rendererContext, features.passContext = settings.contextNode, self.passContext

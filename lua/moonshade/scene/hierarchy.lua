@@ -49,7 +49,9 @@ end
 ---@param self ms.Object
 ---@param parent ms.Object?
 local function setParent(self, parent)
-  if not C.ms_object_set_parent(self._handle, parent and parent._handle) then
+  if parent and self._isTopmost then
+    errors.raise("cannot add %s to %s: an overlay is drawn by itself, over the frame", tostring(self), tostring(parent))
+  elseif not C.ms_object_set_parent(self._handle, parent and parent._handle) then
     errors.raise("cannot add %s to %s: %s", tostring(self), tostring(parent), native.message())
   end
   local old = rawget(self, "_parent")

@@ -137,6 +137,9 @@ local function geometryChanged(self, geometry)
   if geometry then
     geometry._isInUse = true
   end
+  if self.isMesh and (self._traits or geometry and geometry._isUpright) then
+    traits.set(self, "upright", geometry and geometry._isUpright)
+  end
   updateParts(self)
   updateMorphs(self)
 end

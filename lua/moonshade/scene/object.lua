@@ -8,6 +8,7 @@ local lineage = require("moonshade.scene.lineage")
 local liveVectors = require("moonshade.scene.live_vectors")
 local native = require("moonshade.native")
 local newTable = require("table.new")
+local pins = require("moonshade.scene.pins")
 local quaternion = require("moonshade.base.quaternion")
 local spatial = require("moonshade.scene.spatial")
 local tables = require("moonshade.base.tables")
@@ -183,6 +184,7 @@ Class = class.define("Object", {
       end,
     },
     layers = layersField,
+    pin = pins.field,
     animations = {
       kind = CLIPS,
       doc = "Clips that a mixer on this object finds by name.",

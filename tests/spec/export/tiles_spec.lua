@@ -34,6 +34,12 @@ local SCENES = {
     return { camera = camera, scene = ms.Scene{ background = waves, ball(glass) } }]],
   ["passes, and feedback that steps once"] = [[local seen = N.pass(ms.Scene{ ball(ms.NormalMaterial{}) }, camera)
     return { output = N.rtt(function(previous) return previous + seen:sample(N.screenUV.yx) * 0.2 end) }]],
+  ["an overlay with pins, and wide lines"] = [[ms.renderer.pixelRatio = 2
+    local path = ms.Geometry{ position = { 5, 5, 0, 90, 20, 0, 30, 45, 0 } }
+    local line = ms.Line{ geometry = path, material = ms.LineMaterial{ linewidth = 5, transparent = true } }
+    local badge = ms.Mesh{ geometry = ms.PlaneGeometry{ width = 40, height = 30 }, pin = { 1, 1 },
+      material = ms.BasicMaterial{ colorNode = waves, transparent = true, opacity = 0.5 } }
+    return { camera = camera, scene = ms.Scene{ ball(ms.NormalMaterial{}) }, overlay = ms.Overlay{ line, badge } }]],
   ["a viewport that leaves the rest empty"] = [[camera.viewport = { 0.3, 0.1, 0.45, 0.6 }
     return { camera = camera, scene = ms.Scene{ background = "teal", ball(ms.NormalMaterial{}) } }]],
 }
