@@ -274,6 +274,10 @@ typedef enum ms_primitive {
   MS_PRIMITIVE_LINE_STRIP,
   MS_PRIMITIVE_LINE_LOOP,
   MS_PRIMITIVE_POINTS,
+  // Triangle strips with no attributes, whose shader finds its vertices for itself.
+  MS_PRIMITIVE_WIDE_LINES,
+  MS_PRIMITIVE_WIDE_LINE_STRIP,
+  MS_PRIMITIVE_WIDE_LINE_LOOP,
 } ms_primitive;
 
 typedef struct ms_blend {

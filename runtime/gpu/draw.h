@@ -25,7 +25,7 @@ typedef struct gpu_vertex_input {
   gpu_buffer *vertices, *indices;
 } gpu_vertex_input;
 
-// The layout that drivers read indirect draws in.
+// The layout that drivers read indirect draws in. A wide primitive has no indices, and counts vertices in their place.
 typedef struct gpu_command {
   uint32_t index_count, instance_count, first_index, first_vertex, first_record;
 } gpu_command;

@@ -110,6 +110,10 @@ static ms_bounds bounds_of(const float *positions, size_t count) {
 
 void ms_geometry_dispose(ms_geometry *geometry) {
   changes_note(&content_changes, &geometry->watchers);
+  for (size_t i = 0; i < sizeof geometry->strokes / sizeof *geometry->strokes; i++) {
+    resource_release(geometry->strokes[i]);
+    geometry->strokes[i] = NULL;
+  }
   if (geometry->source) {
     RESOURCE_ASSIGN(geometry->source, NULL);
     geometry->arena = NULL;
@@ -164,6 +168,7 @@ void ms_geometry_share(ms_geometry *geometry, ms_geometry *source) {
   ms_geometry shared = *source;
   shared.resource = geometry->resource;
   shared.watchers = 0;
+  memset(shared.strokes, 0, sizeof shared.strokes);
   shared.source = resource_retain(source->source ? source->source : source);
   ms_geometry_dispose(geometry);
   *geometry = shared;

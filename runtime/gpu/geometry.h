@@ -27,5 +27,6 @@ struct ms_geometry {
   uint32_t first_vertex, vertex_count, first_index, index_count;
   uint16_t layout;
   watcher_set watchers;
-  uint32_t serial; // of its contents: no others have had it
+  uint32_t serial;  // of its contents: no others have had it
+  void *strokes[3]; // resources: its contents as each of the wide primitives needs them, once one has
 };

@@ -43,6 +43,7 @@ typedef struct ms_miss {
   uint32_t object, material; // ids
   uint32_t pass;             // from 0
   bool wants_motion;         // and no program: its object is out of view, unless the pass moves it
+  uint8_t wants_strokes;     // likewise, unless 0: the wide ms_primitive that a geometry of its object lacks
 } ms_miss;
 
 // Valid until the list is prepared again.

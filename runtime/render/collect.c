@@ -58,7 +58,8 @@ static void visit_binding(const collector *self, binding *found, const ms_pass *
   found->visit = list->visit;
   found->frame = material_frame;
   if (binding_misses(found) || (found->is_waiting && !self->view->is_async)) {
-    ARRAY_PUSH(list->misses, (ms_miss){found->selector, self->item.object->id, pass->material->id, pass_index, false});
+    ARRAY_PUSH(list->misses,
+               (ms_miss){found->selector, self->item.object->id, pass->material->id, pass_index, false, 0});
   } else if (found->is_waiting) {
     visit_waiting(self, found, pass);
   } else {
@@ -199,6 +200,10 @@ static void add_part(const collector *self, const ms_part *part, const ms_materi
   for (uint32_t i = 0; i < material->passes.count; i++) {
     ms_pass *pass = material->passes.items[i];
     const binding *bound = find_binding(self, pass, i);
+    uint8_t primitive = bound->variant ? bound->state.primitive : 0;
+    if (primitive >= MS_PRIMITIVE_WIDE_LINES && !ms_geometry_has_strokes(geometry, primitive)) {
+      ARRAY_PUSH(self->list->misses, (ms_miss){{0}, self->item.object->id, material->id, i, false, primitive});
+    }
     // After a miss the list is only searched for more of them.
     if (self->list->misses.count > 0 || !bound->variant || kind.index_count == 0) {
       continue;
@@ -230,7 +235,7 @@ static void ask_for_motion(const collector *self, ms_material *material) {
   ms_draw_list *list = self->list;
   for (uint32_t i = 0; material->visit != list->visit && i < material->passes.count; i++) {
     if (material->passes.items[i]->motion.kind == MS_MOTION_UNKNOWN) {
-      ARRAY_PUSH(list->misses, (ms_miss){{0}, self->item.object->id, material->id, i, true});
+      ARRAY_PUSH(list->misses, (ms_miss){{0}, self->item.object->id, material->id, i, true, 0});
     }
   }
   material->visit = list->visit;

@@ -3,6 +3,7 @@
 #include "core/wide.h"
 #include "render/list.h"
 #include "scene/detail.h"
+#include "scene/strokes.h"
 
 enum {
   PREFETCH_DISTANCE = 8, // a large scene does not fit the cache, so objects are asked for this far ahead
@@ -54,16 +55,25 @@ WIDE static uint32_t write_run(const ms_draw_list *list, uint32_t first, const d
   return i - first;
 }
 
+static gpu_command command_of(const draw_group *group, uint32_t first_record, uint32_t count) {
+  const draw_kind *kind = &group->kind;
+  gpu_command command = {kind->index_count, count, kind->first_index, kind->geometry->first_vertex, first_record};
+  if (group->binding->state.primitive >= MS_PRIMITIVE_WIDE_LINES) {
+    strokes_find_range(kind->geometry, group->binding->state.primitive, &command.first_index, &command.index_count);
+  } else {
+    command.first_index += kind->geometry->first_index;
+  }
+  return command;
+}
+
 static bool write_all(ms_draw_list *list, const ms_view *view, gpu_record *records) {
   if (!records) {
     return false;
   }
   list->commands.count = 0;
   for (uint32_t first = 0; first < list->order.count;) {
-    const draw_kind *kind = &list->groups.items[list_item_at(list, first)->group].kind;
     uint32_t count = write_run(list, first, origin_of(list, view), records);
-    ARRAY_PUSH(list->commands, (gpu_command){kind->index_count, count, kind->geometry->first_index + kind->first_index,
-                                             kind->geometry->first_vertex, first});
+    ARRAY_PUSH(list->commands, command_of(&list->groups.items[list_item_at(list, first)->group], first, count));
     first += count;
   }
   for (size_t i = 0; list->past && i < list->order.count; i++) {

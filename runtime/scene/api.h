@@ -89,6 +89,10 @@ void ms_rows_set_vectors(ms_rows *rows, uint32_t row, uint32_t stride, const flo
 // Valid until more rows are made.
 const float *ms_rows_read(const ms_rows *rows);
 
+// Lays a geometry out in rows for one of the wide primitives, until it changes. `data` is what it was last given.
+bool ms_geometry_add_strokes(ms_geometry *geometry, const ms_geometry_data *data, ms_primitive primitive);
+bool ms_geometry_has_strokes(const ms_geometry *geometry, ms_primitive primitive);
+
 // An instance is a matrix. A member of a batch is a matrix, a colour and its own index.
 enum { MS_INSTANCE_ROWS = 3, MS_MEMBER_ROWS = 5 };
 

@@ -79,6 +79,16 @@ bool ms_object_set_parent(ms_object *object, ms_object *parent) {
   return true;
 }
 
+void ms_object_set_shift(ms_object *object, float x, float y) {
+  if (x != object->shift[0] || y != object->shift[1]) {
+    object->shift[0] = x;
+    object->shift[1] = y;
+    object->is_shifted = x != 0 || y != 0;
+    object->transform.changed = ms_touch_flags()[object->transform.block] = true;
+    ms_transform_unsettle(&object->transform);
+  }
+}
+
 void ms_object_set_layers(ms_object *object, uint32_t mask) {
   object->layers = mask;
   transform_touch(&object->transform);

@@ -33,16 +33,6 @@ void ms_object_set_flag(ms_object *object, ms_object_flag flag, bool on) {
   object->flags = flags;
 }
 
-void ms_object_set_shift(ms_object *object, float x, float y) {
-  if (x != object->shift[0] || y != object->shift[1]) {
-    object->shift[0] = x;
-    object->shift[1] = y;
-    object->is_shifted = x != 0 || y != 0;
-    object->transform.changed = ms_touch_flags()[object->transform.block] = true;
-    ms_transform_unsettle(&object->transform);
-  }
-}
-
 void ms_object_set_render_order(ms_object *object, double order) {
   if (order != object->render_order) {
     object_note_structure(object);

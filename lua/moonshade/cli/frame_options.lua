@@ -50,7 +50,8 @@ end
 local function toPixelRatio(text)
   local ratio = tonumber(text)
   if not (ratio and ratio >= pixelRatio.LEAST and ratio <= pixelRatio.MOST) then
-    return nil, ("--pixel-ratio must be a number from %g to %g; got '%s'"):format(pixelRatio.LEAST, pixelRatio.MOST, text)
+    return nil,
+      ("--pixel-ratio must be a number from %g to %g; got '%s'"):format(pixelRatio.LEAST, pixelRatio.MOST, text)
   end
   return ratio
 end

@@ -72,6 +72,7 @@ local function structureOf(pass)
   end
   local defines = Pass.settings(pass, "defines")
   local options = tables.merged((parent and parent._material or material)._options, material._options)
+  options.primitive = pass._states.primitive or nil
   options.drawsPoints = pass._states.primitive == "points" or nil
   options.side, options.alphaToCoverage = pass._states.side, pass._states.alphaToCoverage or nil
   options.isOpaque, options.premultiplies = states.isOpaque(pass._states), states.premultiplies(pass._states)
@@ -135,6 +136,7 @@ end
 
 ---@return ms.Subject
 local function subjectOf(pass, structure, selection)
+  local primitive = structure.options.primitive or selection.traits.primitive
   return {
     label = labelOf(pass),
     passIndex = pass._template.index,
@@ -144,6 +146,7 @@ local function subjectOf(pass, structure, selection)
     properties = pass._layout.properties,
     options = structure.options,
     slots = {},
+    lines = primitive and primitive:find("^line") and primitive or nil,
     depthOffset = depthOffsetOf(pass, selection),
     traits = selection.traits,
     mode = selection.mode,

@@ -41,6 +41,10 @@ end
 function compiler.compile(subject, template, structure, request)
   local builder, isEdited =
     lowering.run(subject, lowerSurface, template, structure), subject.options.onBeforeCompile ~= nil
+  if subject.lines and subject.wantsStrokes and not subject.isStroked then
+    builder:finish()
+    builder = lowering.run(subject, lowerSurface, template, structure)
+  end
   lowering.checkTextures(builder)
   local connect = isEdited and require("moonshade.effect.glsl.feeds").connect or nil
   return lowering.finish(builder, programFor(builder, request, isEdited), connect)

@@ -29,6 +29,7 @@ local layout = {}
 ---@field default any a texture's is a Texture, the name of a stock one, or nil
 ---@field isData? boolean a texture that holds no colours
 ---@field isSwitch? boolean the shader depends on whether it is nil or zero
+---@field offAt? number in place of that zero
 ---@field whole? ms.Property what it is a part of
 ---@field home? table keeps the fast path's weak record of it alive
 ---@field doc? string
@@ -61,6 +62,7 @@ local DECLARATION = kinds.record({
   target = { kind = kinds.string },
   isData = { kind = kinds.boolean },
   isSwitch = { kind = kinds.boolean },
+  offAt = { kind = kinds.number },
   doc = { kind = kinds.string },
   editor = { kind = kinds.any },
 })
@@ -152,6 +154,7 @@ local function addWhole(self, name, declared)
   local format = storage.formats[declared.type]
   local property = register(self, { name = name, type = declared.type, format = format, length = declared.count })
   property.isData, property.isSwitch, property.doc = declared.isData, declared.isSwitch, declared.doc
+  property.offAt = declared.offAt
   if format then
     uniforms.lengthKind.check(declared.count or 1, "the length of " .. property.label)
     property.offset, property.count = self.size, format.count * (declared.count or 1)

@@ -44,7 +44,7 @@ end
 ---@param model ms.Model
 ---@return boolean
 function motion.graphStrays(slots, model)
-  return (slots.position or slots.vertex or model.strays) and true or false
+  return (slots.position or slots.vertex or slots.width or model.strays) and true or false
 end
 
 local judged = setmetatable({}, { __mode = "k" })

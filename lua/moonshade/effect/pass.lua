@@ -120,7 +120,7 @@ function Pass.switchValue(self, property)
     return texture and (texture._channel or 0)
   end
   local values, offset = Pass.scalars(self, property)
-  return values[offset] ~= 0 or nil
+  return values[offset] ~= (property.offAt or 0) or nil
 end
 
 local function noteSwitch(self, property)

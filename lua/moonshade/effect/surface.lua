@@ -85,6 +85,7 @@ local function finalColor(builder, slots, model)
     unlit = surfaceColor(builder, slots)
     color = N.min(N.max(model.shade and model.shade(builder, slots, unlit) or unlit, 0), view.brightest)
   end
+  color = builder.shared.cover and N.vec4(color.rgb, color.a * builder.shared.cover) or color
   color = closing.premultiplied(subject, closing.fogged(subject, color))
   if slots.output and unlit then
     builder:define(N.output, color)
@@ -110,6 +111,9 @@ local function placeVertex(builder, slots)
   local hasSize = slots.size or subject.traits.primitive == "points" or subject.options.drawsPoints
   local clip = slots.vertex or N.modelViewProjection
   builder.shared.placing = { clip = clip, environment = builder.environment }
+  if subject.isStroked then
+    clip = require("moonshade.effect.strokes").apply(builder, slots, clip)
+  end
   builder:assign("vertex", pipeline.position, tiles.cropped(builder, clip))
   if hasSize then
     local size = N.max(slots.size or N.float(1), 1)
@@ -168,6 +172,7 @@ function surface.lower(builder, template, structure)
   local subject = builder.subject
   local given, model = gatherSlots(subject, template, structure), template.model
   local names = scriptsSlots(subject, given, model)
+  subject.isStroked = subject.lines and (given.width or subject.mode.scalesLines or subject.wantsStrokes) and true
   for _, name in ipairs(names) do
     builder.unread[given[name]] = true
   end

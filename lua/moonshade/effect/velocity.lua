@@ -4,10 +4,9 @@ local N = require("moonshade.nodes.core")
 local ffi = require("ffi")
 local interface = require("moonshade.nodes.interface")
 local matrices = require("moonshade.nodes.matrices")
-local node = require("moonshade.nodes.node")
 local objectData = require("moonshade.nodes.object_data")
 local primitives = require("moonshade.nodes.primitives")
-local tables = require("moonshade.base.tables")
+local replay = require("moonshade.effect.replay")
 local types = require("moonshade.nodes.types")
 local viewBlock = require("moonshade.nodes.view_block")
 
@@ -52,38 +51,10 @@ do
   PAST[N.velocity] = N.vec2(0)
 end
 
---- The environment in which every definition, and all that it stands on, is of the last frame.
----@param builder ms.Builder
----@param present ms.Environment
----@param made table<ms.Environment, ms.Environment> those found so far
----@param inputs ms.Definitions
-local function pastOf(builder, present, made, inputs)
-  if not made[present] then
-    local defined = tables.copy(inputs)
-    for input, definition in pairs(present.defined) do
-      defined[input] = { node = definition.node, environment = pastOf(builder, definition.environment, made, inputs) }
-    end
-    made[present] = builder.environments:root(defined)
-  end
-  return made[present]
-end
-
-local function lowerUnder(builder, self)
-  return builder:lowerUnder(self._data, self._inputs[1])
-end
-
-local function under(environment, value)
-  return node.new(value.type, lowerUnder, { value }, environment)
-end
-
 ---@param builder ms.Builder
 ---@param placing ms.Placing
 local function build(builder, placing)
-  local plain, inputs = builder.environments:root({}), {}
-  for input, value in pairs(PAST) do
-    inputs[input] = { node = value, environment = plain }
-  end
-  local past = pastOf(builder, placing.environment, {}, inputs)
+  local past, under = replay.environment(builder, placing.environment, PAST), replay.under
   local function earlier(value)
     return under(past, value)
   end

@@ -67,9 +67,6 @@ function common.addGlow(builder, slots, color)
   return adds and N.vec4(color.rgb + slots.emissive, color.a) or color
 end
 
---- A width that three.js accepts and ignores too.
-common.LINE_WIDTH = { kind = kinds.number, default = 1, doc = "Accepted from three.js; lines are one pixel wide." }
-
 --- What every built-in material has.
 ---@type ms.Feature
 local FINISH = {
@@ -82,7 +79,9 @@ local FINISH = {
       doc = "The faces that cast its shadow; by default, those that are not drawn.",
     },
   },
-  fields = { wireframeLinewidth = common.LINE_WIDTH },
+  fields = {
+    wireframeLinewidth = { kind = kinds.number, default = 1, doc = "Accepted from three.js; wires are one pixel wide." },
+  },
   slotTypes = { output = "vec4", backdrop = "vec3", backdropAlpha = "float" },
 }
 

@@ -17,6 +17,10 @@ local attributes = {}
 local N, export, redefinable = registry.values, builtin.export, builtin.redefinable
 local late, varying = primitives.late, primitives.varying
 
+local function segments()
+  return require("moonshade.nodes.segments")
+end
+
 --- The trait of such an attribute is its slot in the object's header, and its size.
 local function instanceAttribute(builder, name)
   local slot, size = (builder.subject.traits["attribute " .. name] or ""):match("(%d+) (%d)")
@@ -45,7 +49,8 @@ function attributes.find(builder, name)
   if not attribute then
     return instanceAttribute(builder, name)
   end
-  local value = pipeline.attribute(types.vector("float", attribute.size), attribute.location, name)
+  local value = builder.subject.isStroked and segments().attribute(builder.subject.attributes, name)
+    or pipeline.attribute(types.vector("float", attribute.size), attribute.location, name)
   return varying(name:find("^uv%d?$") and turnsUVOver(builder) and N.vec2(value.x, 1 - value.y) or value, name)
 end
 
@@ -113,10 +118,24 @@ registry.define(
 )
 
 export("instanceIndex", "Which instance this is, from 0. A plain mesh has only instance 0.", redefinable(N.uint(0)))
+
+local vertexIndex = late("int", function(builder)
+  return builder.subject.isStroked and segments().vertexIndex or pipeline.vertexID - interface.object.z
+end)
+
+export("vertexIndex", "Which of the geometry's vertices this is, from 0.", varying(N.uint(vertexIndex), "vertexIndex"))
+
 export(
-  "vertexIndex",
-  "Which of the geometry's vertices this is, from 0.",
-  varying(N.uint(pipeline.vertexID - interface.object.z), "vertexIndex")
+  "lineDistance",
+  "How far along its line this is, in the geometry's units; or the geometry's attribute of that name.",
+  late("float", function(builder)
+    local subject, own = builder.subject, attributes.find(builder, "lineDistance")
+    if own then
+      return values.convert(own, "float", "lineDistance")
+    end
+    subject.wantsStrokes = true
+    return subject.isStroked and varying(segments().distance, "lineDistance") or N.float(0)
+  end)
 )
 
 export("positionGeometry", "The vertex as the geometry has it.", attributeOr("position", N.vec3(0)))

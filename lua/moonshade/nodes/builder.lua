@@ -22,6 +22,9 @@ local C = require("moonshade.native").C
 ---@field p? table<string, ms.Node> its properties' nodes
 ---@field uses? table<string, any> its switches that are on
 ---@field strays? boolean whether its graphs may put a vertex anywhere
+---@field lines? string its primitive, if that is of lines
+---@field isStroked? boolean whether those are drawn as strokes with a width
+---@field wantsStrokes? boolean a graph has read what only strokes have
 ---@field depthOffset? number[] a polygon offset for its shader to add: a factor of the slope, and a depth
 ---@field traits table<string, any> the kind of object
 ---@field scene? ms.Object that it is first drawn in

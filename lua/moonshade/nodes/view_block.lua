@@ -22,7 +22,7 @@ local MEMBERS = {
   "mat4 environmentRotation",
   "vec4 fogColor", -- its alpha is the density of exponential fog
   "vec4 viewerPlane", -- in a shadow map: gives a point of the world its depth in the picture
-  "vec4 viewerLens", -- likewise: 1 if the picture is orthographic, its height, and a pixel's size at a depth of 1
+  "vec4 viewerLens", -- likewise: whether it is orthographic, its height, a pixel's size at depth 1, resolutionScale
   "vec4 tileCrop", -- scales and shifts clip space, while the frame is drawn in tiles
   "vec2 tileOrigin",
   "vec2 fogRange", -- near and far

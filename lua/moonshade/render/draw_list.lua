@@ -1,6 +1,7 @@
 -- What is visible in one hierarchy from one viewpoint. C culls, sorts and draws it; this answers C's misses, and has
 -- the needs of the visible programs provided for.
 
+local Geometry = require("moonshade.resources.geometry")
 local Material = require("moonshade.effect.material")
 local Object = require("moonshade.scene.object")
 local Viewpoint = require("moonshade.render.viewpoint")
@@ -62,18 +63,34 @@ function DrawList:fail()
   errors.raise("cannot draw %s: %s", name, message)
 end
 
+---@param object? ms.Object
+---@param primitive integer
+---@param done table<string, true> a batch misses once for each member
+local function addStrokes(object, primitive, done)
+  if object and object._geometry then
+    Geometry.addStrokes(object._geometry, primitive)
+  elseif object and object._geometries and not done[C.ms_object_id(object._handle) .. " " .. primitive] then
+    done[C.ms_object_id(object._handle) .. " " .. primitive] = true
+    for _, geometry in ipairs(object._geometries) do
+      Geometry.addStrokes(geometry, primitive)
+    end
+  end
+end
+
 ---@param self ms.DrawList
 ---@param overlaps boolean whether links may go on in the background while the next graphs are lowered
 local function answerMisses(self, overlaps)
   -- Callbacks run while building, and the collector with them, so all is looked up first.
-  local findings, materials, isAsync = self.findings, {}, self.description.is_async
+  local findings, materials, stroked, isAsync = self.findings, {}, {}, self.description.is_async
   for i = 0, findings.miss_count - 1 do
     materials[i] = Material.byId[findings.misses[i].material]
   end
   for i = 0, findings.miss_count - 1 do
     local miss = findings.misses[i]
     local selector, pass = miss.selector, not materials[i].isDisposed and materials[i]._passes[miss.pass + 1]
-    if pass and miss.wants_motion then
+    if miss.wants_strokes > 0 then
+      addStrokes(Object.byId[miss.object], miss.wants_strokes, stroked)
+    elseif pass and miss.wants_motion then
       builds.survey(pass)
     elseif pass then
       local selection = { mode = self.mode, scene = self.root }

@@ -109,6 +109,30 @@ local function notify(self)
   end
 end
 
+--- The ms_geometry_data that points into the arrays.
+---@param all table<string, ms.Array>
+---@param layout ms.VertexLayout
+---@return ffi.cdata*
+local function describe(all, layout)
+  local data = ffi.new("ms_geometry_data", { vertex_count = all.position.length / 3, layout = layout.id })
+  for name, attribute in pairs(layout.attributes) do
+    data.attributes[attribute.location] = { all[name].values, attribute.size }
+  end
+  if all.index then
+    data.indices, data.index_count = all.index.values, all.index.length
+  end
+  return data
+end
+
+--- Makes it ready to be drawn as wide lines, unless it is.
+---@param self ms.Geometry
+---@param primitive integer an ms_primitive
+function Geometry.addStrokes(self, primitive)
+  if self._arrays and not C.ms_geometry_has_strokes(self._handle, primitive) then
+    native.check(gpu.withRoom(C.ms_geometry_add_strokes, self._handle, describe(self._arrays, self._layout), primitive))
+  end
+end
+
 --- Checks a whole set of arrays, which it keeps, and makes them the geometry's.
 ---@param self ms.Geometry
 ---@param all table<string, ms.Array>
@@ -134,14 +158,7 @@ function Geometry.adopt(self, all)
       vertexCount
     )
   end
-  local data = ffi.new("ms_geometry_data", { vertex_count = vertexCount, layout = layout.id })
-  for name, attribute in pairs(layout.attributes) do
-    data.attributes[attribute.location] = { all[name].values, attribute.size }
-  end
-  if index then
-    data.indices, data.index_count = index.values, index.length
-  end
-  native.check(gpu.withRoom(C.ms_geometry_upload, self._handle, data))
+  native.check(gpu.withRoom(C.ms_geometry_upload, self._handle, describe(all, layout)))
   self._arrays, self._layout, self._vertexCount = all, layout, vertexCount
   gpu.charge(bytes)
   notify(self)

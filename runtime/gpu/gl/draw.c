@@ -110,7 +110,7 @@ static void bind_input(const gpu_vertex_input *input, bool one_record) {
   }
   gpu_vertex_layout *layout = input->layout;
   glBindVertexArray(layout->array);
-  if (layout->vertices != input->vertices->serial || layout->indices != input->indices->serial) {
+  if (input->vertices && (layout->vertices != input->vertices->serial || layout->indices != input->indices->serial)) {
     attach(layout->array, VERTEX_BINDING, &layout->vertices, input->vertices, 0, layout->stride);
     glVertexArrayElementBuffer(layout->array, input->indices->name);
     layout->indices = input->indices->serial;
@@ -135,11 +135,24 @@ static void draw_one(GLenum mode, gpu_command command) {
       (GLsizei)command.instance_count, (GLint)command.first_vertex, command.first_record);
 }
 
-static bool draw_indirectly(GLenum mode, const gpu_command *commands, size_t count) {
-  if (!gl_stream_write(&indirect, commands, count * sizeof *commands)) {
+// Both layouts have the number of instances in the same place, which a `counter` fills for the first command.
+static bool write_commands(const void *commands, size_t size, gpu_image *counter) {
+  if (!gl_stream_write(&indirect, commands, size)) {
     return false;
   }
+  if (counter) {
+    gl_barrier_before(&counter->hazards, GL_USE_TRANSFER);
+    glCopyNamedBufferSubData(counter->buffer, indirect.buffer.name, 0,
+                             (GLintptr)(indirect.start + offsetof(gpu_command, instance_count)), sizeof(uint32_t));
+  }
   glBindBuffer(GL_DRAW_INDIRECT_BUFFER, indirect.buffer.name);
+  return true;
+}
+
+static bool draw_indirectly(GLenum mode, const gpu_command *commands, size_t count) {
+  if (!write_commands(commands, count * sizeof *commands, NULL)) {
+    return false;
+  }
   glMultiDrawElementsIndirect(mode, GL_UNSIGNED_INT, at_offset(indirect.start), (GLsizei)count, 0);
   return true;
 }
@@ -161,8 +174,36 @@ static void draw_in_slices(GLenum mode, gpu_command whole, bool one_record) {
   }
 }
 
+// The layout that drivers read an indirect draw with no indices in.
+typedef struct strip_command {
+  uint32_t vertex_count, instance_count, first_vertex, first_record;
+} strip_command;
+
+// With a `counter`, there is one command, whose number of instances is its first word.
+static bool draw_strips(const gpu_command *commands, size_t count, bool one_record, gpu_image *counter) {
+  static _Thread_local gpu_vertex_input records_only;
+  if (!records_only.layout) {
+    records_only.layout = gpu_vertex_layout_new((uint8_t[MS_VERTEX_LOCATION_COUNT]){0});
+  }
+  bind_input(&records_only, one_record);
+  strip_command *strips = memory_zeroed(count, sizeof *strips);
+  for (size_t i = 0; i < count; i++) {
+    const gpu_command *given = &commands[i];
+    strips[i] = (strip_command){given->index_count, given->instance_count, given->first_index, given->first_record};
+  }
+  bool is_written = write_commands(strips, count * sizeof *strips, counter);
+  free(strips);
+  if (is_written) {
+    glMultiDrawArraysIndirect(GL_TRIANGLE_STRIP, at_offset(indirect.start), (GLsizei)count, 0);
+  }
+  return is_written;
+}
+
 bool gpu_draw(const gpu_vertex_input *input, ms_primitive primitive, const gpu_command *commands, size_t count,
               bool one_record) {
+  if (primitive >= MS_PRIMITIVE_WIDE_LINES) {
+    return draw_strips(commands, count, one_record, NULL);
+  }
   bind_input(input, one_record);
   if (quirks.slices_draws) {
     for (size_t i = 0; i < count; i++) {
@@ -178,19 +219,22 @@ bool gpu_draw(const gpu_vertex_input *input, ms_primitive primitive, const gpu_c
 
 bool gpu_draw_counted(const gpu_vertex_input *input, ms_primitive primitive, const gpu_command *command,
                       gpu_image *counter) {
+  if (primitive >= MS_PRIMITIVE_WIDE_LINES) {
+    return draw_strips(command, 1, true, counter);
+  }
   bind_input(input, true);
-  if (!gl_stream_write(&indirect, command, sizeof *command)) {
+  if (!write_commands(command, sizeof *command, counter)) {
     return false;
   }
-  gl_barrier_before(&counter->hazards, GL_USE_TRANSFER);
-  glCopyNamedBufferSubData(counter->buffer, indirect.buffer.name, 0,
-                           (GLintptr)(indirect.start + offsetof(gpu_command, instance_count)), sizeof(uint32_t));
-  glBindBuffer(GL_DRAW_INDIRECT_BUFFER, indirect.buffer.name);
   glDrawElementsIndirect(MODES[primitive], GL_UNSIGNED_INT, at_offset(indirect.start));
   return true;
 }
 
 void gl_draw_nothing(const gpu_vertex_input *input, ms_primitive primitive, bool one_record) {
+  if (primitive >= MS_PRIMITIVE_WIDE_LINES) {
+    draw_strips(&(gpu_command){0}, 1, one_record, NULL);
+    return;
+  }
   bind_input(input, one_record);
   draw_indirectly(MODES[primitive], &(gpu_command){0}, 1);
 }

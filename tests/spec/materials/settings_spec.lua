@@ -72,10 +72,10 @@ describe("a material's settings", function()
     assert.near(0.5, ms.PhysicalMaterial({}).reflectivity, 1e-6)
   end)
 
-  it("keep a line's width, which changes nothing", function()
-    local wide = ms.LineMaterial { linewidth = 3 }
-    assert.equal(3, wide.linewidth)
-    assert.equal(ms.LineMaterial({}).hash, wide.hash)
+  it("keep a wireframe's width, which changes nothing", function()
+    local wide = ms.BasicMaterial { wireframeLinewidth = 3 }
+    assert.equal(3, wide.wireframeLinewidth)
+    assert.equal(ms.BasicMaterial({}).hash, wide.hash)
   end)
 
   it("take an envMap through setProperty, like any other map", function()

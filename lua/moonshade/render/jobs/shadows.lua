@@ -32,7 +32,7 @@ local LAYOUT = Framebuffer.layout({ formats = {}, depth = "depth", compares = tr
 --- What programs sample where there are no maps.
 local NO_MAPS = Resource.new("", "kept", LAYOUT):setSize(3, 3)
 
---- Marks the builds that draw points, whose size is in no bounds.
+--- Marks the builds that draw points or wide lines, whose size is in no bounds.
 ---@type ms.Need
 local POINTS = { flag = "points" }
 
@@ -45,7 +45,7 @@ local function depthOnly(builder)
   states.transparent, states.drawsLate, states.blending, states.blend = false, false, "none", false
   states.depthTest, states.depthWrite, states.depthFunc, states.colorWrite = true, true, "less_equal", true
   states.stencil, states.alphaToCoverage, states.isSkipped = false, false, subject.passIndex > 1
-  if subject.traits.primitive == "points" or options.drawsPoints then
+  if subject.traits.primitive == "points" or options.drawsPoints or subject.isStroked then
     builder:need(POINTS)
   end
 end
@@ -77,14 +77,17 @@ local function new(view)
   )
 end
 
---- Points and some sprites have their size in the picture, which their shadows must follow.
----@param viewpoint ms.Viewpoint
-local function describeViewer(uniforms, viewpoint)
+--- Points, lines and some sprites have their size in the picture, which their shadows must follow.
+---@param view ms.View
+---@param frame ms.Frame
+local function describeViewer(uniforms, view, frame)
+  local viewpoint = view.viewpoint
   local world, plane, lens = viewpoint.world, uniforms.viewerPlane, uniforms.viewerLens
   plane[0], plane[1], plane[2] = -world[2], -world[6], -world[10]
   plane[3] = world[2] * world[3] + world[6] * world[7] + world[10] * world[11]
   local height, projection = math.max(viewpoint.viewport[3], 1), viewpoint.projection
   lens[0], lens[1], lens[2] = projection[11] == 0 and 1 or 0, height, 2 / (projection[5] * height)
+  lens[3] = view.objects.height / frame.wholeHeight
 end
 
 --- Builds the programs of all casters, even with no light to cast them yet: adding one must link nothing.
@@ -95,10 +98,10 @@ local function survey(self, frame)
   local seen = view.objects.mode
   features.highPrecision, features.depthOnly = seen.highPrecision, depthOnly
   features.rendererContext, features.passContext = seen.rendererContext, seen.passContext
-  features.eyeContext = seen.eyeContext
+  features.eyeContext, features.scalesLines = seen.eyeContext, seen.scalesLines
   casters.root, casters.mode, casters.viewpoint.raw.layers = view.scene, modes.select(), view.viewpoint.raw.layers
-  describeViewer(casters.uniforms, view.viewpoint)
-  describeViewer(self.maps.chosen.uniforms, view.viewpoint)
+  describeViewer(casters.uniforms, view, frame)
+  describeViewer(self.maps.chosen.uniforms, view, frame)
   frame.graph:add(self)
   casters:prepare(frame)
   casters:provideNeeds(frame, self)
