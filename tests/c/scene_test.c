@@ -1,5 +1,5 @@
 // World matrices, and the order in which a hierarchy is walked.
-#include "render/outline.h"
+#include "scene/outline.h"
 #include "scene/transform.h"
 
 #include "support.h"
@@ -7,7 +7,6 @@
 #include <cglm/cglm.h>
 
 static ARRAY(ms_object *) made;
-static outline walked;
 
 static ms_object *child_of(ms_object *parent) {
   ms_object *object = ms_object_new();
@@ -85,10 +84,10 @@ static void only_what_moved_and_what_is_below_it_is_computed_again(void **state)
 }
 
 static void assert_walk(ms_object *root, bool with_hidden, ms_object *const *expected, size_t count) {
-  outline_update(&walked, root, with_hidden);
-  assert_int_equal(walked.entries.count, count);
+  const outline *walked = outline_of(root, with_hidden);
+  assert_int_equal(walked->entries.count, count);
   for (size_t i = 0; i < count; i++) {
-    assert_ptr_equal(walked.entries.items[i].object, expected[i]);
+    assert_ptr_equal(walked->entries.items[i].object, expected[i]);
   }
 }
 
@@ -119,10 +118,10 @@ static void ranks_follow_the_nearest_group_and_then_the_object(void **state) {
   ms_object_set_render_order(child_of(root), -0.5);
   ms_object_set_render_order(child_of(root), 99);
   child_of(root);
-  outline_update(&walked, root, false);
+  const outline *walked = outline_of(root, false);
   const uint32_t expected[] = {1, 4, 3, 2, 0, 2, 1};
   for (size_t i = 0; i < COUNT_OF(expected); i++) {
-    assert_int_equal(walked.entries.items[i].rank, expected[i]);
+    assert_int_equal(walked->entries.items[i].rank, expected[i]);
   }
 }
 
