@@ -10,6 +10,7 @@ local drawnParts = require("moonshade.scene.drawn_parts")
 local frame = require("moonshade.base.frame")
 local kinds = require("moonshade.base.kinds")
 local pieces = require("moonshade.scene.picking.pieces")
+local pixelRatio = require("moonshade.base.pixel_ratio")
 local pose = require("moonshade.scene.pose")
 local quaternion = require("moonshade.base.quaternion")
 local searchStrokes = require("moonshade.scene.picking.strokes")
@@ -103,7 +104,7 @@ local function newSearch(camera, x, y)
   search.camera, search.x, search.y, search.turn, search.forward = camera, x, y, turn, turn * vec3(0, 0, -1)
   local start, slant = (search.origin - position):dot(search.forward), search.direction:dot(search.forward)
   search.near, search.far = (camera.near - start) / slant, (camera.far - start) / slant
-  search.pixelRatio = 1
+  search.pixelRatio = pixelRatio.get()
   return search
 end
 

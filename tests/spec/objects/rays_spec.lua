@@ -37,6 +37,18 @@ describe("any ray", function()
     )
   end)
 
+  it("through a pixel hits a point as far off as it shows at the pixel ratio", function()
+    local material = ms.PointsMaterial { size = 20, sizeAttenuation = false }
+    local dot = ms.Points { geometry = ms.Geometry { position = { 0, 0, 0 } }, material = material }
+    ms.renderer:setSize(100, 100)
+    finally(function()
+      ms.renderer.pixelRatio = 1
+    end)
+    assert.is_nil(ms.renderer:raycast(dot, stage.camera(), 68, 50))
+    ms.renderer.pixelRatio = 2
+    assert.equal(1, ms.renderer:raycast(dot, stage.camera(), 68, 50).index)
+  end)
+
   it("meets a sprite face on", function()
     local sprite = ms.Sprite { position = { 5, 0, 0 } }
     assert.near(5, ms.raycast(sprite, { 0, 0.4, 0.4 }, { 1, 0, 0 }).distance, 1e-9)

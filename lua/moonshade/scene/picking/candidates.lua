@@ -70,7 +70,7 @@ local walk = ffi.new("ms_ray_walk")
 --- A ray in a piece's space. Its direction keeps its length there, so that distances stay the world's.
 ---@class ms.LocalRay
 ---@field [integer] number the origin, and then the direction
----@field fromWorld ms.Mat4
+---@field fromWorld number[] three rows of three
 ---@field margin? number how far in the world it may pass from what it meets
 ---@field slope? number how much farther for each unit along it
 
@@ -82,7 +82,7 @@ local function aim(search, piece, ray)
   walk.near, walk.margin, walk.slope = search.near, ray.margin or 0, ray.slope or 0
   for axis = 0, 2 do
     walk.origin[axis], walk.direction[axis] = ray[axis + 1], ray[axis + 4]
-    walk.spread[axis] = math.sqrt(inverse[axis + 1] ^ 2 + inverse[axis + 5] ^ 2 + inverse[axis + 9] ^ 2)
+    walk.spread[axis] = math.sqrt(inverse[3 * axis + 1] ^ 2 + inverse[3 * axis + 2] ^ 2 + inverse[3 * axis + 3] ^ 2)
     walk.gradient[axis] = m[axis] * direction[1] + m[axis + 4] * direction[2] + m[axis + 8] * direction[3]
   end
 end

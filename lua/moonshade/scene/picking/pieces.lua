@@ -33,8 +33,6 @@ function pieces.passesWide(search, piece)
   return not piece.isDeformed and apart - along * along > bounds.radius ^ 2 * stretch
 end
 
-local IDENTITY = spatial.matrixOf(placement.IDENTITY)
-
 --- The piece with each vertex where `place` puts it in the world.
 ---@param place fun(position: ms.Vec3): ms.Vec3
 ---@return ms.Piece
@@ -64,21 +62,40 @@ function pieces.laidFlat(search, piece, material)
   end)
 end
 
+--- The inverse of the first three columns of three rows, row by row; nil if there is none.
+---@return number[]?
+local function inverseOf(m)
+  local a, b, c = m[5] * m[10] - m[6] * m[9], m[6] * m[8] - m[4] * m[10], m[4] * m[9] - m[5] * m[8]
+  local scale = 1 / (m[0] * a + m[1] * b + m[2] * c)
+  -- stylua: ignore
+  return math.abs(scale) ~= math.huge and {
+    a * scale, (m[2] * m[9] - m[1] * m[10]) * scale, (m[1] * m[6] - m[2] * m[5]) * scale,
+    b * scale, (m[0] * m[10] - m[2] * m[8]) * scale, (m[2] * m[4] - m[0] * m[6]) * scale,
+    c * scale, (m[1] * m[8] - m[0] * m[9]) * scale, (m[0] * m[5] - m[1] * m[4]) * scale,
+  } or nil
+end
+
+local function times(m, x, y, z)
+  return m[1] * x + m[2] * y + m[3] * z, m[4] * x + m[5] * y + m[6] * z, m[7] * x + m[8] * y + m[9] * z
+end
+
 --- The ray in a piece's space. What is flattened along one axis still shows, so that is put in the world's.
 ---@param search ms.Search
 ---@param piece ms.Piece
 ---@return ms.Piece, ms.LocalRay
 function pieces.withRay(search, piece)
-  local toWorld, fromWorld = spatial.matrixOf(piece.toWorld), IDENTITY
-  if toWorld:determinant() ~= 0 then
-    fromWorld = toWorld:inverse()
-  else
-    piece = placedInWorld(piece, piece.positions, function(position)
+  local m, origin, direction = piece.toWorld, search.origin, search.direction
+  local fromWorld = inverseOf(m)
+  if not fromWorld then
+    local toWorld = spatial.matrixOf(m)
+    local flattened = placedInWorld(piece, piece.positions, function(position)
       return toWorld * position
     end)
+    return pieces.withRay(search, flattened)
   end
-  local origin, direction = fromWorld * vector.vec4(search.origin, 1), fromWorld * vector.vec4(search.direction, 0)
-  return piece, { origin[1], origin[2], origin[3], direction[1], direction[2], direction[3], fromWorld = fromWorld }
+  local x, y, z = times(fromWorld, origin[1] - m[3], origin[2] - m[7], origin[3] - m[11])
+  local dx, dy, dz = times(fromWorld, direction[1], direction[2], direction[3])
+  return piece, { x, y, z, dx, dy, dz, fromWorld = fromWorld }
 end
 
 return pieces

@@ -14,6 +14,7 @@ local Search = {}
 ---@field camera? ms.Camera for a ray through its pixel at x, y
 ---@field x? number
 ---@field y? number
+---@field pixelRatio? number
 ---@field threshold? number for any other ray: how far it may pass from a line or a point
 ---@field override? ms.Material the scene's
 ---@field object ms.Object the one in hand

@@ -25,19 +25,29 @@ local function meetTriangle(ray, p, a, b, c)
   end
 end
 
-local function surfaceAt(piece, fromWorld, corners, u, v)
-  local all, weights = piece.geometry._arrays, { 1 - u - v, u, v }
-  local normal, uv = vec3(0), all.uv and vector.vec2(0)
-  for i, vertex in ipairs(corners) do
-    normal = normal + vertexAt(all.normal.values, vertex) * weights[i]
-    uv = uv and uv + vector.vec2(all.uv.values[vertex * 2], all.uv.values[vertex * 2 + 1]) * weights[i]
-  end
+--- One component of an attribute, at a place in a triangle.
+local function blend(values, size, component, corners, u, v)
+  local a, b, c = corners[1] * size + component, corners[2] * size + component, corners[3] * size + component
+  return values[a] * (1 - u - v) + values[b] * u + values[c] * v
+end
+
+--- The normal in the world, times `sign`, and the uv.
+local function surfaceAt(piece, m, corners, u, v, sign)
+  local all, x, y, z = piece.geometry._arrays, nil, nil, nil
+  local normals, uvs = all.normal.values, all.uv and all.uv.values
   if piece.isDeformed then
     local first = vertexAt(piece.positions, corners[1])
-    normal = (vertexAt(piece.positions, corners[2]) - first):cross(vertexAt(piece.positions, corners[3]) - first)
+    x, y, z = (vertexAt(piece.positions, corners[2]) - first)
+      :cross(vertexAt(piece.positions, corners[3]) - first)
+      :unpack()
+  else
+    x, y, z =
+      blend(normals, 3, 0, corners, u, v), blend(normals, 3, 1, corners, u, v), blend(normals, 3, 2, corners, u, v)
   end
-  normal = fromWorld:transpose() * vector.vec4(normal, 0)
-  return { normal = vec3(normal.x, normal.y, normal.z):normalize(), uv = uv }
+  x, y, z = x * sign, y * sign, z * sign
+  local normal = vec3(m[1] * x + m[4] * y + m[7] * z, m[2] * x + m[5] * y + m[8] * z, m[3] * x + m[6] * y + m[9] * z)
+  local uv = uvs and vector.vec2(blend(uvs, 2, 0, corners, u, v), blend(uvs, 2, 1, corners, u, v))
+  return { normal = normal:normalize(), uv = uv }
 end
 
 --- The places in the index of the corners of the triangle that starts at `i`.
@@ -59,8 +69,7 @@ local function test(search, piece, part, ray, place)
   if distance and distance >= search.near and distance <= search.far then
     local isFront = isAnticlockwise ~= pose.mirrors(search.object, piece, c)
     if part.side ~= (isFront and "back" or "front") then
-      local hit = surfaceAt(piece, ray.fromWorld, { a, b, c }, u, v)
-      hit.normal = isAnticlockwise and hit.normal or -hit.normal
+      local hit = surfaceAt(piece, ray.fromWorld, { a, b, c }, u, v, isAnticlockwise and 1 or -1)
       hit.face = (part.primitive == "triangles" and math.floor(place / 3) or place) + 1
       hit.distance, hit.instance = distance, piece.instance
       Search.record(search, part, hit)
