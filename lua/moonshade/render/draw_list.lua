@@ -14,10 +14,12 @@ local native = require("moonshade.native")
 local traits = require("moonshade.scene.traits")
 local vertexLayout = require("moonshade.resources.vertex_layout")
 local viewBlock = require("moonshade.nodes.view_block")
+local viewDependent = require("moonshade.scene.view_dependent")
 local C = native.C
 
 --- Its owner keeps it from frame to frame, and changes its fields before each preparation.
 ---@class ms.DrawList
+---@field adapts? boolean objects such as LODs change for its viewpoint
 ---@field root ms.Object
 ---@field mode table<string, any>
 ---@field viewpoint ms.Viewpoint
@@ -116,6 +118,9 @@ end
 function DrawList:prepare(frame)
   local view = self.description
   self:describe(frame)
+  if self.adapts then
+    viewDependent.adapt(self.root, self.viewpoint)
+  end
   for round = 1, DrawList.MAX_ROUNDS do
     view.root = Object.kind.check(self.root, "the scene")._handle
     view.override_material = self.overrideMaterial and self.overrideMaterial._handle

@@ -36,7 +36,7 @@ local BLACK = { 0, 0, 0 }
 ---@param name string
 ---@return ms.View
 function View.new(name)
-  local objects = DrawList.new({ counts = true })
+  local objects = DrawList.new({ counts = true, adapts = true })
   local self = setmetatable({ name = name, objects = objects, viewpoint = objects.viewpoint }, View)
   self.job = SceneJob.new(self, objects)
   return self

@@ -11,6 +11,7 @@ local newTable = require("table.new")
 local pins = require("moonshade.scene.pins")
 local quaternion = require("moonshade.base.quaternion")
 local spatial = require("moonshade.scene.spatial")
+local steering = require("moonshade.scene.steering")
 local tables = require("moonshade.base.tables")
 local vector = require("moonshade.base.vector")
 local C = native.C
@@ -22,7 +23,7 @@ Object.byId, Object.kind, Object.worldMatrix = hierarchy.byId, hierarchy.kind, s
 local Class
 local objectKind, search, setParent = hierarchy.kind.check, hierarchy.search, hierarchy.setParent
 
-local methods = tables.merged(hierarchy.methods, spatial.methods)
+local methods = tables.merged(tables.merged(hierarchy.methods, spatial.methods), steering.methods)
 
 local NOT_COPIED = { parent = true, lookAt = true, rotation = true, quaternion = true }
 
@@ -199,6 +200,7 @@ Class = class.define("Object", {
       get = hierarchy.childrenOf,
       doc = "Those that move with it, in the order in which they were added.",
     },
+    matrix = steering.matrix,
     matrixWorld = { type = "ms.Mat4", get = Object.worldMatrix, doc = "From its space to the world's." },
   },
 })
