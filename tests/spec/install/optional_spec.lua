@@ -38,12 +38,14 @@ describe("a build with no optional library", function()
       ["a.obj"] = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n",
       ["a.webp"] = models.webp(models.CHART, 2, 2),
       ["webp.lua"] = 'require "moonshade".Texture { path = "a.webp" }',
+      ["shape.lua"] = 'require "moonshade".ShapeGeometry {}',
       ["a.glb"] = models.quad():glb(),
       ["a.effect"] = "CCEffect %{ techniques: [] }%",
       ["effect.lua"] = 'require "moonshade".loadEffect "a.effect"',
     })
     assertNeeds("libtinyobjloader-dev", "a.obj")
     assertNeeds("libwebp-dev", "webp.lua")
+    assertNeeds("libglu1-mesa-dev", "shape.lua")
     assertNeeds("lua-cjson", "a.glb")
     assertNeeds("lua-yaml", "effect.lua")
   end)
