@@ -183,11 +183,28 @@ typedef struct ms_render_pass {
   float clear_color[4]; // of the first colour texture; any others take zeros
   bool clears_color, clears_depth;
   bool resolves; // nothing more will be drawn before the target's textures are read
+  bool is_one_pixel; // drawing and clearing touch only this one
+  int32_t pixel_x, pixel_y;
 } ms_render_pass;
 
 // They do not nest. Ending none does nothing.
 void ms_render_pass_begin(const ms_render_pass *pass);
 void ms_render_pass_end(void);
+
+// The debugger's log is a storage block: a row with three numbers for shaders, a row that starts with the count, and
+// then the rows that they append. Each has four words.
+enum { MS_LOG_ROWS = 1 << 19, MS_SAMPLE_QUERIES = 32 };
+
+// Empties it and binds it.
+bool ms_log_begin(uint32_t binding, uint32_t x, uint32_t y, uint32_t z);
+// Both wait for the GPU.
+uint32_t ms_log_count(void);
+void ms_log_read(uint32_t count, uint32_t *words);
+
+// Whether any sample of the draws between a begin and its end passed every test. Asking waits for the GPU.
+void ms_samples_begin(uint32_t query);
+void ms_samples_end(void);
+bool ms_samples_passed(uint32_t query);
 
 typedef struct ms_geometry ms_geometry;
 

@@ -27,6 +27,8 @@ typedef struct ms_view {
   bool keeps_past;                // shaders are told what each item was drawn with in the last frame
   bool keeps_past_values;         // and what its material's values were
   bool begins_frame;              // what the list last drew becomes its past
+  bool omits_singled;             // all but that object is drawn
+  const ms_object *singled;       // only this is drawn; may be NULL
   const ms_texture *left_out;     // what samples this is not drawn; may be NULL
   uint32_t first_item, end_item;  // only these are drawn, counted in drawing order; an end of 0 is the list's
 
@@ -94,6 +96,16 @@ uint32_t ms_draw_list_find_layers(ms_draw_list *list, const ms_texture *texture,
 
 // Into the open render pass, after a preparation that had no misses, with no pass bound and no object changed since.
 bool ms_draw_list_submit(ms_draw_list *list, const ms_view *view, ms_phase phases);
+
+typedef struct ms_item_info {
+  uint32_t object, material, variant; // ids
+  uint32_t key;                       // tells it from its object's other items, in any list
+  bool blends, writes_color;
+} ms_item_info;
+
+uint32_t ms_draw_list_count(const ms_draw_list *list);
+// `place` counts its items in drawing order, from 0. The list is as for submitting.
+void ms_draw_list_describe(ms_draw_list *list, uint32_t place, ms_item_info *info);
 
 // For when Lua's state is closing. At exit, whatever nobody owns any more and yet is alive is listed by type, and fails
 // the process.

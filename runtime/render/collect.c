@@ -391,6 +391,9 @@ INLINE bool add_entry(collector *self, const outline_entry *entry) {
   if (object->part_count == 0 || !is_on_a_layer || (object->flags & view->required_flags) != view->required_flags) {
     return true;
   }
+  if (view->singled && (object == view->singled) == view->omits_singled) {
+    return true;
+  }
   if (self->model && is_like(entry, self->model)) {
     add_like_last(self, object);
     return true;

@@ -62,11 +62,12 @@ typedef struct draw_source {
 typedef struct list_basis {
   frustum frustum;
   const ms_object *root; // NULL if the list cannot be revised
+  const ms_object *singled;
   const ms_material *override_material;
   uint64_t structure_version, content_version;
   uint32_t mode, layers;
   uint8_t required_flags;
-  bool finds_everything, camera_relative;
+  bool finds_everything, camera_relative, omits_singled;
 } list_basis;
 
 // In a list with a past, each item has these rows in the object table: four addresses, and the world matrix that it

@@ -11,6 +11,8 @@ static list_basis basis_of(const ms_draw_list *list, const ms_view *view) {
   memset(&basis, 0, sizeof basis);
   memcpy(&basis.frustum, &list->frustum, sizeof basis.frustum);
   basis.root = view->root;
+  basis.singled = view->singled;
+  basis.omits_singled = view->omits_singled;
   basis.override_material = view->override_material;
   basis.structure_version = list->outline->version;
   basis.content_version = outline_content_version(list->outline);

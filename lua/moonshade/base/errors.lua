@@ -100,6 +100,16 @@ end
 ---@type fun(call: function, isFromScript: boolean, ...): ...: any
 errors.enter = nil
 
+--- How many nodes have been made.
+errors.nodeCount = 0
+
+--- Each entry point's results go through this, after that count as it was at the start. See nodes/sites.lua.
+---@param _ integer
+---@return any ...
+function errors.leave(_, ...)
+  return ...
+end
+
 --- The same function, as one by which scripts enter the node language.
 ---@generic T: function
 ---@param call T
@@ -109,9 +119,10 @@ function errors.entryPoint(call)
     local enter = errors.enter
     if enter then
       local caller = debug.getinfo(2, "S")
-      return enter(call, caller ~= nil and errors.isScriptSource(caller.source), ...)
+      local isFromScript = caller ~= nil and errors.isScriptSource(caller.source)
+      return errors.leave(errors.nodeCount, enter(call, isFromScript, ...))
     end
-    return call(...)
+    return errors.leave(errors.nodeCount, call(...))
   end
 end
 

@@ -48,7 +48,7 @@ local function subjectOf(kernel, rendererContext)
     options = { contextNode = kernel.contextNode, channels = {} },
     slots = {},
     traits = {},
-    mode = { rendererContext = rendererContext },
+    mode = { rendererContext = rendererContext, instrument = kernel._instrument },
   }
 end
 

@@ -26,6 +26,10 @@ local function interpret(work, ...)
   return ok, problem
 end
 
+local function plainly(builder, work, ...)
+  work(builder, ...)
+end
+
 --- Calls `work(builder, ...)` with a new builder, under the subject's contexts. The caller finishes the builder.
 ---@param subject ms.Subject
 ---@param work function
@@ -44,7 +48,7 @@ function lowering.run(subject, work, ...)
   if subject.traits.counted then
     builder:need(COUNTS)
   end
-  local ok, problem = interpret(work, builder, ...)
+  local ok, problem = interpret(subject.mode.instrument or plainly, builder, work, ...)
   if not ok then
     builder:finish()
     error(problem, 0)

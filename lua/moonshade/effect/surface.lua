@@ -83,7 +83,8 @@ local function finalColor(builder, slots, model)
   local subject, color, unlit = builder.subject, slots.fragment, nil
   if not color then
     unlit = surfaceColor(builder, slots)
-    color = N.min(N.max(model.shade and model.shade(builder, slots, unlit) or unlit, 0), view.brightest)
+    builder.shared.unclamped = model.shade and model.shade(builder, slots, unlit) or unlit
+    color = N.min(N.max(builder.shared.unclamped, 0), view.brightest)
   end
   color = builder.shared.cover and N.vec4(color.rgb, color.a * builder.shared.cover) or color
   color = closing.premultiplied(subject, closing.fogged(subject, color))

@@ -7,6 +7,7 @@ local node = require("moonshade.nodes.node")
 local primitives = require("moonshade.nodes.primitives")
 local registry = require("moonshade.nodes.registry")
 local scope = require("moonshade.nodes.scope")
+local sites = require("moonshade.nodes.sites")
 local types = require("moonshade.nodes.types")
 local values = require("moonshade.nodes.values")
 local variables = require("moonshade.nodes.variables")
@@ -39,7 +40,8 @@ registry.define("toVar", {
   if not scope.current() then
     return toConst(value, name)
   end
-  return variables.new(values.storable(value, "a variable's value"), optionalName.check(name, "a variable's name"))
+  local initial = sites.assigned(values.storable(value, "a variable's value"))
+  return variables.new(initial, optionalName.check(name, "a variable's name"))
 end)
 
 registry.alias("Var", "toVar")
@@ -88,11 +90,11 @@ local function assign(target, value)
     assign(place.variable, value) -- through a context
     return target
   elseif place.variable._write then
-    place.variable._write(place, values.expect(value, target.type, "the value assigned"))
+    place.variable._write(place, sites.assigned(values.expect(value, target.type, "the value assigned")))
     return target
   end
   local home = variables.home(place.variable, true)
-  value = values.expect(value, target.type, "the value assigned")
+  value = sites.assigned(values.expect(value, target.type, "the value assigned"))
   if place.index then
     scope.use(place.index)
   end

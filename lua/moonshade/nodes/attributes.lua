@@ -102,6 +102,7 @@ registry.define(
   function(set)
     set = UV_SET.check(set or 0, "uv's set")
     uvs[set] = uvs[set] or redefinable(attributeOr(set == 0 and "uv" or "uv" .. set, N.vec2(0)))
+    uvs[set]._isShared = true
     return uvs[set]
   end
 )

@@ -214,11 +214,12 @@ end
 --- under another context or in the other stage, so all that it defines is put back afterwards.
 ---@param block ms.Block
 ---@param result? ms.Node
+---@param statements? ms.Statement[] in place of its own
 ---@return integer
-function Builder:lowerBlock(block, result)
+function Builder:lowerBlock(block, result, statements)
   local outerMemos, outerLocals = self.blocks[block], {}
   self.blocks[block], block.builder = { stage = self.stage }, self
-  for _, statement in ipairs(block.statements) do
+  for _, statement in ipairs(statements or block.statements) do
     if statement.defines then
       outerLocals[statement.defines] = self.locals[statement.defines] or false
     end

@@ -21,6 +21,8 @@ local node = {}
 ---@field _isLoose? boolean a script's constant that reaches the program as a value: see literals.lua
 ---@field _isColor? boolean made by N.color
 ---@field _isVariable? boolean
+---@field _site integer|ms.Site see sites.lua
+---@field _isShared? boolean a function gives every caller this very node
 ---@field _place? ms.Place
 ---@field _parts? ms.Node[] of a composite that can be assigned to: its members, which can be too
 ---@field _members? ms.Members
@@ -56,7 +58,7 @@ node.methods = {}
 node.membersOfType = {}
 
 --- What `node.xy` and `node.xy = value` do, from the modules that own swizzles and assignment.
----@type { get: (fun(node: ms.Node, key: string): ms.Node?), set: fun(node: ms.Node, value: any) }
+---@type { get: (fun(node: ms.Node, key: string): ms.Node?), set: fun(node: ms.Node, value: any): any }
 node.components = {} --[[@as any]]
 
 ---@param value any
@@ -77,7 +79,10 @@ function node.new(type, lower, inputs, data)
     home = scope.inner(home, scope.use(inputs[i]))
     isContextual = isContextual or inputs[i]._isContextual or false
   end
-  -- The keys that every operation reads are false and not absent, which spares a call of __index.
+  local number = errors.nodeCount + 1
+  errors.nodeCount = number
+  -- The keys that every operation reads are false and not absent, which spares a call of __index. A ninth would double
+  -- the table's size.
   local made = setmetatable({
     type = type,
     _lower = lower,
@@ -86,7 +91,7 @@ function node.new(type, lower, inputs, data)
     _scope = false,
     _isContextual = isContextual,
     _literal = false,
-    _isVariable = false,
+    _site = number,
   }, node.metatable)
   return home and scope.adopt(made, home) or made
 end
@@ -98,7 +103,7 @@ local function guarded(key, method)
     if not (methods and methods[key] == method) then
       errors.raise("call %s with a colon, on the node that has it; got %s", key, errors.describe(self))
     end
-    return method(self, ...)
+    return errors.leave(errors.nodeCount, method(self, ...))
   end
   class.unguarded[call] = method
   return call
@@ -162,8 +167,10 @@ function node.metatable.__index(self, key)
     errors.raise("a node cannot be indexed by %s (use :element(i), which counts from 0)", errors.describe(key))
   elseif key:byte(1) == UNDERSCORE then
     return nil
+  elseif key == "isNode" then
+    return true
   end
-  return key == "isNode" or publicMember(self, key)
+  return publicMember(self, key) -- a tail call, so that its caller is the script
 end
 
 function node.metatable.__newindex(self, key, value)
@@ -181,7 +188,7 @@ function node.metatable.__newindex(self, key, value)
     local hint = key == "value" and " (only a uniform or a texture has one)" or ""
     errors.raise("cannot set '%s' on a %s node%s", tostring(key), self.type, hint)
   end
-  node.components.set(target --[[@as ms.Node]], value)
+  return node.components.set(target --[[@as ms.Node]], value)
 end
 
 function node.metatable.__tostring(self)

@@ -56,7 +56,7 @@ end
 function values.node(value, label)
   if not node.is(value) then
     return constantOf(value, label) or refuse(value, label)
-  elseif value._isVariable then
+  elseif rawget(value, "_isVariable") then
     return variables.read(value)
   end
   scope.use(value)

@@ -128,6 +128,9 @@ function variables.read(variable, keepsPlace)
     return (keepsPlace and composites.ofPlaces or composites.new)(types.composites[variable.type], reads)
   end
   local read = (variable._read or readLocal)(variable)
+  if variable._read and type(variable._site) == "table" then
+    read._site = variable._site -- an element has a value only where it is read
+  end
   read._place = keepsPlace and variable._place or nil
   return read
 end

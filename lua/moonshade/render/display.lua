@@ -18,6 +18,7 @@ local C = native.C
 ---@field direct ms.Resource the same pixels with depth and samples, which takes linear colours and encodes them
 ---@field light ms.Resource a scene before tone mapping
 ---@field maskedLight ms.Resource the same, with a mask of the pixels that are spared it
+---@field private shown table a subject and a camera for each render that the picture shows; it keeps none alive
 ---@field flat? { node: ms.Node, target: ms.Resource } what a window shows of a transparent picture
 ---@field latest { holder?: ms.Resource, isWhole?: boolean, toneMapping?: string, exposure?: number } for drawing over:
 --- which of the last three has the depth of the last scene, and whether its colours are all that is shown
@@ -29,6 +30,7 @@ Display.__index = Display
 ---@return ms.Display
 function Display.new(settings, tile)
   local self = setmetatable({ settings = settings, tile = tile, latest = {} }, Display)
+  self.shown = setmetatable({ count = 0 }, { __mode = "v" })
   self.picture, self.direct = Resource.new("frame", "imported"), Resource.new("frame", "imported")
   self.light, self.maskedLight = Resource.new("scene", "kept"), Resource.new("scene", "kept")
   self.picture.framebuffer, self.direct.framebuffer = Framebuffer.new("rgba8"), Framebuffer.new("rgba8")
@@ -44,6 +46,30 @@ function Display:describe()
   self.direct:setSize(held.width, held.height, settings.samples).framebuffer.encodesSRGB = settings:encodesSRGB()
   self.light:setSize(held.width, held.height, settings.samples)
   self.maskedLight:setSize(held.width, held.height, settings.samples)
+end
+
+local MOST_RENDERS = 64
+
+--- Remembers a render into the picture, for the debugger.
+---@param subject ms.Object|ms.Node
+---@param camera? ms.Camera
+---@param clear? ms.Clearing nil for a node
+function Display:noteRender(subject, camera, clear)
+  local shown = self.shown
+  local covers = clear == nil or clear == true and not (camera and camera._viewport)
+  shown.count = covers and 1 or math.min(shown.count + 1, MOST_RENDERS)
+  shown[shown.count * 2 - 1], shown[shown.count * 2] = subject, camera
+end
+
+--- Those that the picture shows, the last first.
+---@return { subject: ms.Object|ms.Node, camera?: ms.Camera }[]
+function Display:renders()
+  local shown, list = self.shown, {}
+  for i = shown.count, 1, -1 do
+    local subject, camera = shown[i * 2 - 1], shown[i * 2]
+    list[#list + 1] = subject and (camera or subject.isNode) and { subject = subject, camera = camera } or nil
+  end
+  return list
 end
 
 --- The ms_target that holds the picture.

@@ -224,6 +224,7 @@ end
 ---@field phases? integer a sum of MS_PHASE_ flags; by default, all
 ---@field firstItem? integer in drawing order, from 0
 ---@field endItem? integer the first that is not drawn
+---@field pixel? integer[] x and y from the bottom-left: the only one that is cleared and drawn
 
 local pass = ffi.new("ms_render_pass")
 local passViewport, passColor = pass.viewport, pass.clear_color
@@ -255,6 +256,8 @@ function DrawList:submit(frame, framebuffer, settings)
   pass.target, pass.resolves = framebuffer.handle, not settings.isUnfinished
   pass.clears_color, pass.clears_depth = color ~= nil, settings.clearsDepth or false
   self.description.first_item, self.description.end_item = settings.firstItem or 0, settings.endItem or 0
+  local pixel = settings.pixel
+  pass.is_one_pixel, pass.pixel_x, pass.pixel_y = pixel ~= nil, pixel and pixel[1] or 0, pixel and pixel[2] or 0
   self.description.left_out = self.leftOut and self.leftOut._handle
   C.ms_render_pass_begin(pass)
   if not C.ms_draw_list_submit(self.handle, self.description, settings.phases or C.MS_PHASE_ALL) then

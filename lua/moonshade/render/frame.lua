@@ -175,6 +175,8 @@ local function discover(self, root)
   errors.raise(DrawList.UNSETTLED)
 end
 
+Frame.discover = discover
+
 --- A cached job has to run first, since the textures that it makes are a part of other jobs' pipelines.
 local function warmUp(self, plan)
   for index, job in ipairs(plan.jobs) do

@@ -67,6 +67,19 @@ function modes.select()
   return mode
 end
 
+--- A new mode that is like another, but whose programs the debugger instruments.
+---@param mode table<string, any>
+---@param instrument fun(builder: ms.Builder, work: function, ...) lowers a program by calling `work(builder, ...)`
+---@return table<string, any>
+function modes.instrumented(mode, instrument)
+  lastId = lastId + 1
+  local made = { id = lastId, instrument = instrument }
+  for _, feature in ipairs(FEATURES) do
+    made[feature] = mode[feature]
+  end
+  return made
+end
+
 modes.begin()
 --- The mode with no features.
 modes.PLAIN = modes.select()

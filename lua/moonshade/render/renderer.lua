@@ -167,6 +167,9 @@ function methods.render(self, scene, camera, target)
   local frame, root = self._frame, rootFor(self, scene, camera, target)
   if frame.destination == self._display then
     frame.pacing:pace(frame, scene, camera, target)
+    if not (frame.isDryRun or root.keepsFrame) then
+      self._display:noteRender(scene, frame.camera, root.clear)
+    end
   end
   if self._kernels and not frame.isDryRun then
     self._kernels:noteRender()
@@ -202,7 +205,7 @@ end
 function methods.compile(self, scene, camera, target)
   local sources, listed = {}, {}
   local isKernel = class.of(scene) and scene.isKernel
-  local found = isKernel and computing(self):compile(scene) or self._frame:compile(rootFor(self, scene, camera, target))
+  local found = isKernel and computing(self):compile(scene --[[@as ms.Kernel]]) or self._frame:compile(rootFor(self, scene, camera, target))
   for _, build in ipairs(found) do
     if not listed[build.program] then
       sources[#sources + 1], listed[build.program] = sourceOf(build), true
@@ -262,6 +265,43 @@ function methods.getSize()
   return moment.width, moment.height
 end
 
+--- The debugger loads when it is first used.
+---@return ms.Debugger
+local function debugger(self)
+  local shown = self._display:renders() -- first, since loading runs the collector
+  self._debugger = self._debugger
+    or require("moonshade.render.debug").new(self._frame, self._display, function(subject, camera)
+      return rootFor(self, subject, not node.is(subject) and camera or nil)
+    end)
+  return self._debugger:lookingAt(shown)
+end
+
+methods._debug = debugger
+
+--- What the script's lines computed at a pixel of the last frame, counted from the top-left; nil over a plain
+--- background. `trace(kernel, i)` gives one invocation of a kernel.
+---@param x number|ms.Kernel
+---@param y number|integer[]
+---@return ms.Trace?
+function methods.trace(self, x, y)
+  return (debugger(self):trace(x, y))
+end
+
+--- A node's value at a pixel, as the scene computes it: a number for each component. Nothing where it has none.
+---@param probed ms.Node
+---@param x number
+---@param y number
+---@return number ...
+function methods.probe(self, probed, x, y)
+  return debugger(self):probe(probed, x, y)
+end
+
+--- A pixel of the last frame at which a node made a NaN or an infinity, with its object and the script's line.
+---@return { x: integer, y: integer, object: ms.Object?, file: string, line: integer }?
+function methods.findNaN(self)
+  return (debugger(self):findNaN())
+end
+
 --- A pixel as it is displayed, counted from the top-left.
 ---@param x number
 ---@param y number
@@ -300,7 +340,7 @@ function methods.present(self)
   end
 end
 
---- The jobs of the last render and its kernels, in the order in which they ran. It waits for the GPU to have finished them.
+--- The jobs of the last render and its kernels, in their order. It waits for the GPU to have finished them.
 ---@return table[] jobs each with name, kind, width, height, drawCalls, cpuMs, gpuMs and reads
 function methods.profile(self)
   local records = self._frame.records

@@ -40,6 +40,9 @@ void ms_render_pass_begin(const ms_render_pass *pass) {
   open_pass = *pass;
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, gl_target_drawn_framebuffer(target));
   set_area(pass->viewport, target->encodes_srgb);
+  if (pass->is_one_pixel) {
+    glScissor(pass->pixel_x, pass->pixel_y, 1, 1);
+  }
   gl_state_set_unblended(target->unblended);
   if (pass->clears_color || pass->clears_depth) {
     gl_state_allow_writes();

@@ -77,6 +77,8 @@ local function aim(self, frame)
   viewpoint.raw.layers = 1
 end
 
+ScreenJob.aim = aim
+
 ---@param frame ms.Frame
 function ScreenJob:discover(frame)
   self.list:prepare(frame)
