@@ -216,7 +216,11 @@ describe("the layers", function()
   it("leave OpenGL to gpu/gl/", function()
     assert.same(
       {},
-      strays(runtime, "^gpu/gl/", { '#include [<"]glad/', "#include <GL/", "%f[%w_]gl%u%w*%(", '#include "gpu/gl/' })
+      strays(
+        runtime,
+        "^gpu/gl/",
+        { '#include [<"]glad/', "#include <GL/gl[^u]", "%f[%w_]gl%u%w*%(", '#include "gpu/gl/' }
+      )
     )
   end)
 

@@ -58,8 +58,13 @@ local function stamp(made, within, line)
   local earlier, block = made._site, scope.current()
   local isFirst = type(earlier) == "number"
   order = order + 1
-  made._site =
-    { within = within, line = line, order = order, block = block or false, number = isFirst and earlier or earlier.number }
+  made._site = {
+    within = within,
+    line = line,
+    order = order,
+    block = block or false,
+    number = isFirst and earlier or earlier.number,
+  }
   if not isFirst then
     made._site.inner = earlier
   end

@@ -205,7 +205,8 @@ end
 function methods.compile(self, scene, camera, target)
   local sources, listed = {}, {}
   local isKernel = class.of(scene) and scene.isKernel
-  local found = isKernel and computing(self):compile(scene --[[@as ms.Kernel]]) or self._frame:compile(rootFor(self, scene, camera, target))
+  local found = isKernel and computing(self):compile(scene --[[@as ms.Kernel]])
+    or self._frame:compile(rootFor(self, scene, camera, target))
   for _, build in ipairs(found) do
     if not listed[build.program] then
       sources[#sources + 1], listed[build.program] = sourceOf(build), true

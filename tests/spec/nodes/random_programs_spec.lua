@@ -5,6 +5,7 @@ local Builder = require("moonshade.nodes.builder")
 local N = require("moonshade.nodes")
 local errors = require("moonshade.base.errors")
 local evaluator = require("support.evaluator")
+local forms = require("support.graph_forms")
 local graph = require("support.graph")
 local literals = require("moonshade.nodes.literals")
 local primitives = require("moonshade.nodes.primitives")
@@ -17,36 +18,12 @@ local PER_PROGRAM = 6
 -- Neighbouring pixels get different inputs, and so take different branches.
 local INPUTS = 4
 
-local function branch(first, whenFirst, second, whenSecond, otherwise)
-  N.If(first, whenFirst):ElseIf(second(), whenSecond):Else(otherwise)
-end
-
-local function within(values, body)
-  return N.context(body(), values)
-end
-
-local function share(body)
-  local node = body()
-  return function()
-    return node
-  end
-end
-
-local function carry(body)
-  local property = N.varyingProperty("ivec2")
-  local call = N.Fn(function()
-    body(property)
-    return N.int(0)
-  end)
-  return N.varying(call()) + property
-end
-
 local FOUR, SIXTEEN, INPUT = N.float(4), N.float(16), N.int(N.screenCoordinate.x) % INPUTS
 
 local function build(cases)
   local nodes = {}
   for i, case in ipairs(cases) do
-    local ok, node = pcall(case.chunk, N, branch, within, share, carry, FOUR, SIXTEEN, INPUT)
+    local ok, node = pcall(case.chunk, N, forms.branch, forms.within, forms.share, forms.carry, FOUR, SIXTEEN, INPUT)
     nodes[i] = ok and node or error(("%s\n%s"):format(node, case.text), 0)
   end
   return nodes

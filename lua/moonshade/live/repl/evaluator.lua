@@ -30,9 +30,9 @@ local function say(words)
   io.stdout:write(words, "\n")
 end
 
-function scope.tools.show(subject, geometry)
+function scope.tools.show(...)
   preview = part("preview")
-  preview.show(subject, geometry)
+  preview.show(...)
   showing = nil
 end
 

@@ -2,10 +2,13 @@
 
 local class = require("moonshade.base.class")
 local components = require("moonshade.base.components")
+local errors = require("moonshade.base.errors")
+local inspection = require("moonshade.live.inspection")
 local kinds = require("moonshade.base.kinds")
 local node = require("moonshade.nodes.node")
 local scope = require("moonshade.live.repl.scope")
 local session = require("moonshade.live.session")
+local types = require("moonshade.nodes.types")
 
 local preview = {}
 
@@ -107,17 +110,42 @@ local function define(subject, geometry)
   return { output = node.is(color) and color.type == "vec4" and color or N.vec4(N.vec3(color), 1) }
 end
 
----@param subject any nil goes back to the script's picture
----@param geometry? any to put a node, texture or material on
-function preview.show(subject, geometry)
-  if geometry ~= nil and not has(geometry, "isGeometry") then
-    kinds.refuse("what it is shown on", "a geometry", geometry)
+--- Has the script's own picture drawn, with the node in place of the mesh's material.
+local function showInPlace(subject, mesh)
+  local N, color, root = scope.module("N"), nodeFor(subject), mesh
+  while root.parent do
+    root = root.parent
+  end
+  if not (session.app and has(root, "isScene")) then
+    errors.raise("%s is in no scene of the script's (to use only its shape, pass its .geometry)", tostring(mesh))
+  end
+  color = node.is(color) and color or N.vec3(color)
+  if not types.byName[color.type] then
+    kinds.refuse("what is shown on a mesh", "a node of a scalar or a vector", color)
+  end
+  session.show(nil)
+  inspection.draw({ node = color, object = mesh })
+  twins = {}
+end
+
+--- With no arguments, it goes back to the script's picture.
+---@param ... any what to show, and perhaps a geometry or a mesh to put a node, texture or material on
+function preview.show(...)
+  local subject, shape = ...
+  if subject == nil and select("#", ...) > 0 then
+    errors.raise("what is shown is nil: is its name misspelt? (show() goes back to the script's picture)")
+  elseif has(shape, "isDrawable") and not has(subject, "isMaterial") then
+    showInPlace(subject, shape)
+    return
+  elseif select("#", ...) > 1 and not has(shape, "isGeometry") then
+    kinds.refuse("what it is shown on", has(subject, "isMaterial") and "a geometry" or "a geometry or a mesh", shape)
   end
   local definition, paired
   if subject ~= nil then
-    definition, paired = define(subject, geometry)
+    definition, paired = define(subject, shape)
   end
   session.show(definition)
+  inspection.draw(nil)
   twins = paired or {}
 end
 

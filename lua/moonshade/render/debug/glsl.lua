@@ -162,7 +162,9 @@ function glsl.declaring(purpose, stage, name)
     local text = verb == "tap" and tapText(types.byName[type])
       or verb == "after" and ("%s %s(%s v, int chain) { return v; }\n"):format(type, name, type)
       or textOf(purpose, stage)
-    declarations[key] = { text = text, needs = verb and { glsl.declaring(purpose, stage, "") } }
+    -- Equal texts would be one declaration, and each stage's needs its own ms_note.
+    declarations[key] =
+      { text = ("// %s\n%s"):format(stage, text), needs = verb and { glsl.declaring(purpose, stage, "") } }
   end
   return declarations[key]
 end

@@ -272,16 +272,17 @@ function Debugger:paint(wanted)
   local painted = { node = wanted.node, object = source.object, stage = wanted.stage, run = wanted.run }
   return wanted.node ~= nil
     and self:search(function(plan)
-      return eachJob(self, plan, function(job)
-        local isAside = job.view and (job.view.mirrors or job.view.isCapture)
-        local suits = job == source.job or not source.job and job.kind == "scene" and not isAside
-        local redraw = suits and painting.drawNode(job, self.frame, painted)
-        if redraw then
-          painting.layOver(redraw, self.shown, false)
-        end
-        return redraw
+        return eachJob(self, plan, function(job)
+          local isAside = job.view and (job.view.mirrors or job.view.isCapture)
+          local suits = job == source.job or not source.job and job.kind == "scene" and not isAside
+          local redraw = suits and painting.drawNode(job, self.frame, painted)
+          if redraw then
+            painting.layOver(redraw, self.shown, false)
+          end
+          return redraw
+        end)
       end)
-    end) ~= nil
+      ~= nil
 end
 
 return Debugger

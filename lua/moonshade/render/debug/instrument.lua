@@ -36,7 +36,8 @@ local function fromVertices(taps, count)
   builder.stage = "vertex"
   local position = taps.position
   for i = 1, count do
-    kept[i] = C.ms_shader_varying(builder.shader, taps:call("vec4", "ms_kept", { taps:integer(i - 1), position }), false, nil)
+    kept[i] =
+      C.ms_shader_varying(builder.shader, taps:call("vec4", "ms_kept", { taps:integer(i - 1), position }), false, nil)
   end
   builder.stage = "fragment"
   return kept

@@ -34,7 +34,7 @@ local function lastLine(lines, first, text)
   return first
 end
 
---- The assignment to locals that starts on a line, unless what it assigns is plainly no node.
+--- The assignment to locals that starts on a line. What is made from a table is no node, unless it is a struct.
 local function assignmentAt(lines, number)
   local line = lines[number]:gsub("%-%-.*", "")
   local before, list, text = line:match("^(.*)%f[%w_]local%s+([%w_,%s]+)=(.*)")
@@ -46,8 +46,9 @@ local function assignmentAt(lines, number)
   end
   local callee = text:match("^%s*([%w_.:]*)%s*%(?%s*{")
   local found = { first = number, last = lastLine(lines, number, text), isInline = (before or ""):find("function") }
+  found.takesTable = callee and not callee:find("^N%.")
   for name in list:gmatch("[%w_]+") do
-    found[#found + 1] = (not callee or callee:find("^N%.")) and name or nil
+    found[#found + 1] = name
   end
   return found
 end

@@ -20,7 +20,10 @@ Walk.__index = Walk
 ---@param loggerFor fun(job: ms.Job): function
 ---@return ms.PixelWalk
 function Walk.new(frame, plan, loggerFor)
-  return setmetatable({ frame = frame, plan = plan, loggerFor = loggerFor, visited = {}, findings = {}, jobs = {} }, Walk)
+  return setmetatable(
+    { frame = frame, plan = plan, loggerFor = loggerFor, visited = {}, findings = {}, jobs = {} },
+    Walk
+  )
 end
 
 local function hasSite(root)

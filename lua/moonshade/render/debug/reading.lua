@@ -126,7 +126,8 @@ end
 local function assignmentOf(tap, reader)
   if tap.assignment == nil then
     local found = reader(tap.site)
-    tap.assignment = found and found[1] and not (tap.user and reader(tap.user) == found) and found or false
+    local isWhole = found and (tap.member or not found.takesTable) and not (tap.user and reader(tap.user) == found)
+    tap.assignment = isWhole and found or false
   end
   return tap.assignment
 end
