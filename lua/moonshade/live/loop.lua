@@ -4,6 +4,7 @@ local clock = require("moonshade.live.clock")
 local events = require("moonshade.live.events")
 local frame = require("moonshade.base.frame")
 local gpu = require("moonshade.resources.gpu")
+local inspection = require("moonshade.live.inspection")
 local native = require("moonshade.native")
 local profile = require("moonshade.live.profile")
 local reload = require("moonshade.live.reload")
@@ -96,6 +97,9 @@ local function drawAsync(shown)
   shown:setSize(frame.width, frame.height)
   pacing:start(outcome)
   shown:draw(session.app)
+  if not (outcome.isWaiting or outcome.problem) then
+    inspection.paint()
+  end
 end
 
 ---@param now number

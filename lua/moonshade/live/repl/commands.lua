@@ -1,6 +1,7 @@
 -- The REPL's `:` commands.
 
 local clock = require("moonshade.live.clock")
+local debugging = require("moonshade.live.repl.debugging")
 local errors = require("moonshade.base.errors")
 local help = require("moonshade.live.repl.help")
 local interrupt = require("moonshade.live.interrupt")
@@ -21,6 +22,7 @@ local TOOLS = {
   { "scene, camera, app", "What the script returned. Its top-level locals are in scope too, and all follow reloads." },
   { "_", "The last value that was printed." },
   { "show(x [, shape])", "Draws a node, colour, texture, material, geometry or object instead, until show()." },
+  { "show(node, mesh)", "Draws the node on that mesh, in its scene." },
   { "help(x [, field])", 'Documents a function, object or constructor. help("noise") searches.' },
   { "glsl(x [, stage])", "Prints the shaders of a node, material or object; glsl() those of the whole picture." },
   { "Tab", "Completes a name, a constructor's field or a quoted choice. After `(`, it describes the call." },
@@ -121,6 +123,8 @@ local COMMANDS = {
   { name = "set", takes = "[NAME VALUE]", doc = "Gives a tweak a value. Alone, it lists them.", run = tuning.set },
   { name = "keep", doc = "Writes the changed tweaks into the script.", run = tuning.keep },
   { name = "press", takes = "NAME", doc = "Presses one of the script's buttons.", run = tuning.press },
+  { name = "trace", takes = "X Y", doc = "What each line computed at a pixel.", run = debugging.trace },
+  { name = "nan", doc = "Finds the line that makes a NaN or an infinity.", run = debugging.nan },
   { name = "profile", doc = "The last frame's jobs, with their times and memory.", run = profiling.print },
   { name = "info", doc = "The time, the counts of what is drawn and alive, and any error.", run = info },
   { name = "help", takes = "[WORD]", doc = "This, or help for a word.", run = showHelp },
