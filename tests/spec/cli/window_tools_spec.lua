@@ -5,7 +5,7 @@ local xvfb = require("support.xvfb")
 
 local SIZE = "900x500"
 local HEAD = 'local ms, N = require "moonshade", require "moonshade.nodes"\n'
-local RED, GREEN, BLUE, BLACK = "255 0 0", "0 255 0", "0 0 255", "0 0 0"
+local RED, GREEN, BLUE, WHITE = "255 0 0", "0 255 0", "0 0 255", "255 255 255"
 
 -- A pixel between the pane and the panel, and the panel's columns.
 local FREE, NAME_X, CONTROL_X = { 580, 250 }, 660, 730
@@ -101,7 +101,7 @@ describe("the window's tools", function()
     display:click(434, 30)
     waitForPixel(228, 189, BLUE)
     display:xdotool("key", "Escape")
-    waitForPixel(228, 189, BLACK)
+    waitForPixel(228, 189, WHITE)
     assert.equal("", process:stderr())
   end)
 end)
