@@ -25,3 +25,4 @@
 #include "scene/rays/api.h"
 #include "shader/api.h"
 #include "shadow/api.h"
+#include "text/api.h"

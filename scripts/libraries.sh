@@ -41,8 +41,10 @@ describe_modules() {
 
 # The same for a plug-in. meshoptimizer comes with no file for pkg-config, and nor does every Dear ImGui.
 describe_plugin() {
-  local name=$1 module=$2 header=$3 flags
-  describe_modules "$name" "$module" && return
+  local name=$1 module=$2 header=$3 flags modules
+  read -ra modules <<<"$module"
+  describe_modules "$name" "${modules[@]}" && return
+  ((${#modules[@]} == 1)) || return
   read -ra flags <<<"${MOONSHADE_CFLAGS:-}"
   "${CC:-cc}" "${flags[@]}" -shared -o /dev/null -x c - "-l${module#lib}" 2>/dev/null \
     <<<"#if !__has_include(<$header>)"$'\n#error\n#endif' && echo "$name link -l${module#lib}"

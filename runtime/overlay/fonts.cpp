@@ -3,22 +3,16 @@
 
 extern "C" {
 #include "gpu/canvas.h"
-#include "os/file.h"
+#include "os/plugin.h"
+#include "text/api.h"
 }
 
 #include <imgui_internal.h>
 
 #include <bitset>
 #include <cmath>
-#include <string>
 
 static const float TEXT_SIZE = 15;
-
-// Where Debian, Arch, Fedora and openSUSE keep DejaVu.
-static const char *const FOLDERS[] = {
-    "/usr/share/fonts/truetype/dejavu/",        "/usr/share/fonts/TTF/",      "/usr/share/fonts/dejavu-sans-fonts/",
-    "/usr/share/fonts/dejavu-sans-mono-fonts/", "/usr/share/fonts/truetype/",
-};
 
 static std::bitset<IM_UNICODE_CODEPOINT_MAX + 1> wanted;
 static bool is_outdated;
@@ -59,17 +53,20 @@ static const ImWchar *wanted_ranges() {
   return ranges.Data;
 }
 
-// Without DejaVu, ImGui's own font serves. It has Latin-1, and is sharp at multiples of 13 pixels.
-static ImFont *add_font(const char *name, float scale, const ImWchar *ranges) {
+// Without an installed font, ImGui's own serves. It has Latin-1, and is sharp at multiples of 13 pixels.
+static ImFont *add_font(const char *family, float scale, const ImWchar *ranges) {
+  auto find = reinterpret_cast<decltype(&ms_font_find)>(plugin_function("text", "ms_font_find"));
+  auto file_of = reinterpret_cast<decltype(&ms_font_file)>(plugin_function("text", "ms_font_file"));
+  const ms_font *font = find && file_of ? find(family) : nullptr;
   ImFontAtlas *atlas = ImGui::GetIO().Fonts;
   ImFontConfig config;
-  for (const char *folder : FOLDERS) {
-    std::string path = std::string(folder) + name;
-    if (file_is_readable(path.c_str())) {
-      config.OversampleH = 2;
-      config.RasterizerMultiply = 1.15F;
-      return atlas->AddFontFromFileTTF(path.c_str(), std::round(TEXT_SIZE * scale), &config, ranges);
-    }
+  size_t size = 0;
+  if (const void *bytes = font ? file_of(font, &size, &config.FontNo) : nullptr) {
+    config.FontDataOwnedByAtlas = false;
+    config.OversampleH = 2;
+    config.RasterizerMultiply = 1.15F;
+    return atlas->AddFontFromMemoryTTF(const_cast<void *>(bytes), int(size), std::round(TEXT_SIZE * scale), &config,
+                                       ranges);
   }
   config.SizePixels = 13 * std::round(scale);
   return atlas->AddFontDefault(&config);
@@ -83,8 +80,8 @@ bool fonts_prepare(float scale) {
   atlas->Clear();
   atlas->Flags = ImFontAtlasFlags_NoMouseCursors;
   const ImWchar *ranges = wanted_ranges();
-  add_font("DejaVuSans.ttf", scale, ranges);
-  monospace = add_font("DejaVuSansMono.ttf", scale, ranges);
+  add_font("sans-serif", scale, ranges);
+  monospace = add_font("monospace", scale, ranges);
   unsigned char *texels = nullptr;
   int width = 0;
   int height = 0;

@@ -113,6 +113,9 @@ void ms_object_set_member(ms_object *object, uint32_t index, ms_geometry *geomet
 void ms_object_place(ms_object *object, uint32_t index, const double *matrix);
 void ms_transform_compose(const ms_transform *transform, double *matrix);
 
+// For an object whose shader makes its shape: the `min` and `max` of a box, in place of its geometry's bounds. Call it
+// again after any change to the object's rows; NULL keeps the box.
+void ms_object_set_bounds(ms_object *object, const ms_bounds *box);
 // How far morph targets may move a vertex.
 void ms_object_set_reach(ms_object *object, float reach);
 // Each bone's `rest` matrix, of three rows, takes a vertex into the bone's space. `rows` receives a matrix a bone,

@@ -1,5 +1,6 @@
 // Bounds of objects that do not keep to their geometry's. They may be loose, but never too small.
 #include "scene/detail.h"
+#include "scene/touches.h"
 #include "scene/transform.h"
 
 #include <cglm/cglm.h>
@@ -108,10 +109,27 @@ static bool same_bounds(const ms_bounds *a, const ms_bounds *b) {
          glm_vec3_eqv((float *)a->max, (float *)b->max);
 }
 
+void ms_object_set_bounds(ms_object *object, const ms_bounds *box) {
+  object_detail *detail = detail_of(object);
+  if (!detail->has_given_bounds) {
+    detail->has_given_bounds = true;
+    object_note_structure(object);
+  }
+  ms_bounds bounds = box ? with_sphere(*box) : detail->bounds;
+  // A draw list does not depend on what the rows hold, but a kept shadow does.
+  if (!same_bounds(&bounds, &detail->bounds) || object->flags & MS_OBJECT_CASTS_SHADOW) {
+    detail->bounds = bounds;
+    transform_touch(&object->transform);
+  }
+}
+
 const ms_bounds *object_bounds(ms_object *object) {
   object_detail *detail = object->detail;
   if (object->part_count == 0 || !detail) {
     return object->part_count > 0 ? &object->geometry->bounds : NULL;
+  }
+  if (detail->has_given_bounds) {
+    return &detail->bounds;
   }
   if (detail->is_batch) {
     detail->bounds = around_members(detail);

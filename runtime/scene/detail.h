@@ -33,6 +33,7 @@ typedef struct object_detail {
   float stretch; // the most that the matrix of an instance or a member lengthens anything; found with the bounds
   ms_bounds bounds, bounds_source; // its own, and the geometry's that they were found from
   bool bounds_are_current;
+  bool has_given_bounds; // and then it is touched for each change that matters
 } object_detail;
 
 typedef struct placed_sphere {

@@ -76,8 +76,9 @@ static ancestor append(outline *self, const ancestor *above, ms_object *object) 
   }
   const object_detail *detail = object->detail;
   ARRAY_PUSH(self->entries, (outline_entry){.object = object, .clipping = above->clipping, .end = (uint32_t)index + 1});
-  extend_runs(self, (uint32_t)index, object->transform.block, detail != NULL);
-  self->has_details = self->has_details || detail;
+  bool changes_untouched = detail && !detail->has_given_bounds;
+  extend_runs(self, (uint32_t)index, object->transform.block, changes_untouched);
+  self->has_details = self->has_details || changes_untouched;
   return (ancestor){index, group_order, detail && detail->clipping ? detail->clipping : above->clipping};
 }
 

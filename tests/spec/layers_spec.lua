@@ -5,7 +5,7 @@ local shell = require("support.shell")
 
 -- core/ takes a lock, so threads come before the rest of os/.
 local C_LAYERS = "os/thread.h os/thread.c core os platform gpu asset "
-  .. "export shader program material scene light animation render compute shadow overlay launcher"
+  .. "export shader program material scene light animation render compute shadow text overlay launcher"
 
 -- native.lua raises through base/errors.lua, which therefore comes before the rest of base/, with what it uses.
 local LUA_LAYERS = "base/strings.lua base/tail_calls.lua base/errors.lua native.lua "

@@ -21,6 +21,10 @@ local function defineInputs(builder, slots, model)
   local traits = builder.subject.traits
   local isDeformed = traits.morphs or traits.skinned or traits.repeated or traits.batched
   local deformation = isDeformed and require("moonshade.effect.deformation")
+  local lettering = traits.text and require("moonshade.effect.lettering")
+  if lettering then
+    lettering.shape(builder)
+  end
   if deformation then
     deformation.shape(builder)
   end
@@ -33,6 +37,9 @@ local function defineInputs(builder, slots, model)
   end
   if slots.position then
     builder:define(inputs.position, slots.position)
+  end
+  if lettering then
+    lettering.place(builder)
   end
   local environments = { normalLocal = builder.environment }
   if slots.normalLocal then
@@ -62,6 +69,7 @@ end
 --- The colour before any light: rgb and alpha.
 local function surfaceColor(builder, slots)
   local color = ownColor(builder, slots)
+  color = builder.shared.ink and builder.shared.ink.tint(color) or color
   local alpha = color.a * (slots.opacity or 1)
   if slots.mask then
     builder:lower(discardIf(slots.mask:Not()))
@@ -87,6 +95,7 @@ local function finalColor(builder, slots, model)
     color = N.min(N.max(builder.shared.unclamped, 0), view.brightest)
   end
   color = builder.shared.cover and N.vec4(color.rgb, color.a * builder.shared.cover) or color
+  color = builder.shared.ink and builder.shared.ink.cover(color) or color
   color = closing.premultiplied(subject, closing.fogged(subject, color))
   if slots.output and unlit then
     builder:define(N.output, color)
@@ -158,6 +167,9 @@ local function cutOut(builder, state, steps)
   local options, slots = builder.subject.options, state.slots
   if not slots.fragment and (slots.mask or slots.alphaTest or options.alphaHash or options.alphaToCoverage) then
     surfaceColor(builder, slots)
+  end
+  if builder.shared.ink then
+    builder.shared.ink.cover(N.vec4(1))
   end
   local context = builder.environment.values
   if slots.output or options.lightingModel or context.getOutput or context.getUV then

@@ -139,7 +139,7 @@ export(
   end)
 )
 
-export("positionGeometry", "The vertex as the geometry has it.", attributeOr("position", N.vec3(0)))
+export("positionGeometry", "The vertex as the geometry has it.", redefinable(attributeOr("position", N.vec3(0))))
 export("normalGeometry", "The normal as the geometry has it.", attributeOr("normal", N.vec3(0, 1, 0)))
 export(
   "tangentGeometry",

@@ -123,7 +123,11 @@ function pose.eachPiece(object, visit)
     return
   end
   local world = C.ms_object_pose(object._handle)
-  if not (members or object.isInstancedMesh) then
+  if object._standIn then
+    local standIn, positions = object:_standIn()
+    visit({ toWorld = world, geometry = standIn, positions = positions, isDeformed = true })
+    return
+  elseif not (members or object.isInstancedMesh) then
     visit(shape({ toWorld = world }, object, geometry))
     return
   end
