@@ -181,6 +181,7 @@ typedef struct ms_render_pass {
   ms_target *target;
   int32_t viewport[4];  // x, y, width and height, from the bottom-left; drawing and clearing stay within it
   float clear_color[4]; // of the first colour texture; any others take zeros
+  float line_width;     // in pixels, of the rasteriser's own lines and wireframes; at least 1 is used
   bool clears_color, clears_depth;
   bool resolves;     // nothing more will be drawn before the target's textures are read
   bool is_one_pixel; // drawing and clearing touch only this one

@@ -254,6 +254,7 @@ function DrawList:submit(frame, framebuffer, settings)
     frame.tile:crop(passViewport, self.uniforms)
   end
   pass.target, pass.resolves = framebuffer.handle, not settings.isUnfinished
+  pass.line_width = self.mode.depthOnly and 1 or frame.pixelRatio
   pass.clears_color, pass.clears_depth = color ~= nil, settings.clearsDepth or false
   self.description.first_item, self.description.end_item = settings.firstItem or 0, settings.endItem or 0
   local pixel = settings.pixel

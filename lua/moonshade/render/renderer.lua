@@ -242,12 +242,16 @@ function methods.getShader(self, scene, camera, mesh, passIndex)
 end
 
 --- The nearest object at a position in frame pixels from the top-left, if there is one.
+--- `raycast(overlay, x, y)` gives the one that is drawn on top.
 ---@param scene ms.Object
----@param camera ms.Camera
+---@param camera ms.Camera|number
 ---@param x number
----@param y number
+---@param y? number
 ---@return ms.Hit?
 function methods.raycast(self, scene, camera, x, y)
+  if class.of(scene) and scene._isTopmost then
+    return require("moonshade.scene.overlay_raycast")(scene, camera, x)
+  end
   scene, camera = Object.kind.check(scene, "the scene"), Camera.kind.check(camera, "the camera")
   return require("moonshade.scene.raycast").first(scene, camera, x, y, self._frame.settings.clippingPlanes)
 end

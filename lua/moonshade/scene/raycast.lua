@@ -72,7 +72,9 @@ end
 ---@param search ms.Search
 ---@param root ms.Object
 ---@param rootCuts? ms.Cuts
-local function searchBelow(search, root, rootCuts)
+---@param visit? fun(search: ms.Search) in place of searching each object
+local function searchBelow(search, root, rootCuts, visit)
+  visit = visit or searchObject
   local pending, pendingCuts = { root.visible and root or nil }, { rootCuts }
   local layers = search.camera and (search.camera._layerMask or 1) or -1
   while #pending > 0 do
@@ -81,7 +83,7 @@ local function searchBelow(search, root, rootCuts)
     if not search.camera or bit.band(object._layerMask or 1, layers) ~= 0 then
       if not (search.seen and search.seen[object]) then
         search.object, search.cuts = object, cuts
-        searchObject(search)
+        visit(search)
       end
       if search.seen then
         search.seen[object] = true
@@ -127,6 +129,30 @@ function raycast.first(scene, camera, x, y, planes)
   local search = newSearch(camera, x, y)
   search.override = scene._overrideMaterial
   searchBelow(search, scene, planes and { planes = planes })
+  return search.hit
+end
+
+--- Visits what the camera draws, in the order of the tree.
+---@param root ms.Object
+---@param camera ms.Camera
+---@param visit fun(object: ms.Object, cuts?: ms.Cuts)
+function raycast.eachShown(root, camera, visit)
+  searchBelow(newSearch(camera, 0, 0), root, nil, function(search)
+    visit(search.object, search.cuts)
+  end)
+end
+
+--- The nearest hit on one object, without its children.
+---@param object ms.Object
+---@param camera ms.Camera
+---@param x number in frame pixels from the top-left
+---@param y number
+---@param cuts? ms.Cuts
+---@return ms.Hit?
+function raycast.ofObject(object, camera, x, y, cuts)
+  local search = newSearch(camera, x, y)
+  search.object, search.cuts = object, cuts
+  searchObject(search)
   return search.hit
 end
 

@@ -44,6 +44,7 @@ void ms_render_pass_begin(const ms_render_pass *pass) {
     glScissor(pass->pixel_x, pass->pixel_y, 1, 1);
   }
   gl_state_set_unblended(target->unblended);
+  gl_state_set_line_width(pass->line_width);
   if (pass->clears_color || pass->clears_depth) {
     gl_state_allow_writes();
   }

@@ -121,6 +121,15 @@ void gl_state_allow_writes(void) {
   apply(&open);
 }
 
+void gl_state_set_line_width(float width) {
+  static _Thread_local float sent_width = 1;
+  width = width > 1 ? width : 1;
+  if (width != sent_width) {
+    glLineWidth(width);
+    sent_width = width;
+  }
+}
+
 void gl_state_set_unblended(unsigned attachments) {
   if (attachments != unblended) {
     unblended = attachments;

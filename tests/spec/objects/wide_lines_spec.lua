@@ -142,6 +142,13 @@ describe("a wide line", function()
     assert.same({ 6, 12, 4 }, { thickness(4), thickness(25), thickness(50) })
   end)
 
+  it("is no wider than a wireframe at the default width, whatever the pixel ratio", function()
+    renderer.pixelRatio = 3
+    local wire = ms.BasicMaterial { wireframe = true }
+    draw(ms.Mesh { geometry = geometryOf({ -9, 32.5, 200, 32.5, -9, 900 }), material = wire })
+    assert.equal(3, thickness(32))
+  end)
+
   it("keeps its width in a pass of another size", function()
     renderer:render(N.pass(ms.Scene { line(ACROSS, { linewidth = 8 }) }, camera(), { scale = 2 }))
     assert.near(8, thickness(32), 0.1)

@@ -139,6 +139,24 @@ describe("an overlay", function()
     stage.near({ 0, 0, 1, 1, 1, 0, 0, 1 }, target:read())
   end)
 
+  it("is picked at its topmost object, in frame pixels", function()
+    renderer.pixelRatio = 2
+    local under = square({}, 8, { pin = { 1, 0 }, position = { -4, 4, 9 } })
+    local over = square({}, 4, { pin = { 1, 0 }, position = { -2, 2, -9 } })
+    local path = ms.Geometry { position = { 0, 2, 0, 10, 2, 0 } }
+    local line = ms.Line { geometry = path, material = ms.LineMaterial { linewidth = 10 } }
+    local overlay = ms.Overlay { under, ms.Group { over }, line }
+    assert.equal(over, renderer:raycast(overlay, 62, 2).object)
+    assert.equal(under, renderer:raycast(overlay, 50, 14).object)
+    stage.near({ 0.125, 0.125 }, renderer:raycast(overlay, 50, 14).uv)
+    assert.equal(line, renderer:raycast(overlay, 10, 13).object)
+    assert.is_nil(renderer:raycast(overlay, 40, 8))
+    under.renderOrder = 1
+    assert.equal(under, renderer:raycast(overlay, 62, 2).object)
+    under.visible = false
+    assert.equal(over, renderer:raycast(overlay, 62, 2).object)
+  end)
+
   it("refuses a parent, a camera and a bad ratio", function()
     stage.raises(function()
       ms.Scene { ms.Overlay {} }
