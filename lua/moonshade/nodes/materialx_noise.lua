@@ -3,6 +3,7 @@
 local N = require("moonshade.nodes.core")
 local errors = require("moonshade.base.errors")
 local kinds = require("moonshade.base.kinds")
+local lattice = require("moonshade.nodes.lattice")
 local registry = require("moonshade.nodes.registry")
 local subroutine = require("moonshade.nodes.subroutine")
 local values = require("moonshade.nodes.values")
@@ -84,23 +85,14 @@ local SCALES = { [2] = 0.6616, [3] = 0.982 }
 
 --- Each channel of a vec3 takes its gradients from its own byte of the hash.
 local function gradientNoise(type, size)
-  local vec, ivec, slope = N["vec" .. size], N["ivec" .. size], SLOPE[size]
+  local slope = SLOPE[size]
+  local function corner(cell, offset)
+    local bits = HASH[size](cell)
+    local red = slope(bits, offset)
+    return type == "float" and red or N.vec3(red, slope(bits:shiftRight(8), offset), slope(bits:shiftRight(16), offset))
+  end
   return subroutine(("%s ms_mx_noise%d_%s(vec%d point)"):format(type, size, type, size), function(point)
-    local cell, within, corner = cellOf(point), N.fract(point), {}
-    local weight = within ^ 3 * (within * (within * 6 - 15) + 10)
-    local function blended(axis)
-      if axis == 0 then
-        local bits, offset = HASH[size](cell + ivec(unpack(corner))), within - vec(unpack(corner))
-        local red = slope(bits, offset)
-        return type == "float" and red
-          or N.vec3(red, slope(bits:shiftRight(8), offset), slope(bits:shiftRight(16), offset))
-      end
-      corner[axis] = 0
-      local low = blended(axis - 1)
-      corner[axis] = 1
-      return N.mix(low, blended(axis - 1), weight:element(axis - 1))
-    end
-    return blended(size) * SCALES[size]
+    return lattice.blend(point, size, corner) * SCALES[size]
   end)
 end
 

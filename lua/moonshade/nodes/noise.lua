@@ -3,6 +3,7 @@
 local N = require("moonshade.nodes.core")
 local errors = require("moonshade.base.errors")
 local kinds = require("moonshade.base.kinds")
+local lattice = require("moonshade.nodes.lattice")
 local registry = require("moonshade.nodes.registry")
 local subroutine = require("moonshade.nodes.subroutine")
 local values = require("moonshade.nodes.values")
@@ -68,23 +69,11 @@ end)
 local SCALES = { [2] = 1.414213, [3] = 1.1547 }
 
 local function gradientNoise(size)
-  local vec, ivec = N["vec" .. size], N["ivec" .. size]
   local slope = subroutine(("float ms_slope#(ivec# cell, vec# within)"):gsub("#", size), function(cell, within)
     return N.dot(N.normalize(randomIn(cell) - 0.5), within)
   end)
   return subroutine(("float ms_noise#(vec# point)"):gsub("#", size), function(point)
-    local cell, f, corner = ivec(N.floor(point)), N.fract(point), {}
-    local weight = f * f * f * (f * (f * 6 - 15) + 10)
-    local function blended(axis)
-      if axis == 0 then
-        return slope(cell + ivec(unpack(corner)), f - vec(unpack(corner)))
-      end
-      corner[axis] = 0
-      local low = blended(axis - 1)
-      corner[axis] = 1
-      return N.mix(low, blended(axis - 1), weight:element(axis - 1))
-    end
-    return blended(size) * SCALES[size]
+    return lattice.blend(point, size, slope) * SCALES[size]
   end)
 end
 
