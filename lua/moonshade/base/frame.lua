@@ -14,6 +14,15 @@ return {
   mouseY = 0,
   --- Whether the last frame is being drawn again with no time passed, so that feedback must not advance.
   isRepeat = false,
+  --- While an export repeats a frame so that temporal stages converge: which repeat this is, from 1.
+  ---@type integer?
+  settling = nil,
+  --- Set by stages: whether one that converges has been drawn, and whether one shows the motion since the last frame.
+  converges = false,
+  showsMotion = false,
+  --- While an export averages several renders: where on the pixel and the lens this one is taken.
+  ---@type { index: integer, pixel: number[], lens: number[] }?
+  sample = nil,
   --- The camera that the script returned.
   ---@type any?
   camera = nil,

@@ -134,6 +134,13 @@ local function depthOffsetOf(pass, selection)
   end
 end
 
+--- Whether it is an ordinary transparent surface, in a pass that gathers those in no order.
+---@return boolean?
+local function isLayer(pass, selection)
+  local own, outputs = pass._states, selection.mode.outputs
+  return outputs and outputs.layering and own.transparent and own.blending == "normal" and not own.blend
+end
+
 ---@return ms.Subject
 local function subjectOf(pass, structure, selection)
   local primitive = structure.options.primitive or selection.traits.primitive
@@ -148,6 +155,7 @@ local function subjectOf(pass, structure, selection)
     slots = {},
     lines = primitive and primitive:find("^line") and primitive or nil,
     depthOffset = depthOffsetOf(pass, selection),
+    isLayer = isLayer(pass, selection),
     traits = selection.traits,
     mode = selection.mode,
     scene = selection.scene,
@@ -206,6 +214,7 @@ function builds.find(pass, selection, inBackground)
   local sharedKey = ("%s|%d|%d|%d"):format(structure.key, selection.mode.id, selection.layout.id, selection.traits.id)
   local offset = depthOffsetOf(pass, selection)
   sharedKey = offset and sharedKey .. "|" .. table.concat(offset, ",") or sharedKey
+  sharedKey = isLayer(pass, selection) and sharedKey .. "|layer" or sharedKey
   local privateKey = sharedKey .. "|" .. pass._material._id
   local found = usable(sharedKey) or usable(privateKey)
   if not found then

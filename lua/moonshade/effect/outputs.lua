@@ -21,6 +21,11 @@ local outputs = {}
 ---@field format string
 ---@field blends? boolean as the colour does; any other replaces what is there
 
+--- How a pass keeps its transparent surfaces apart from its colour.
+---@class ms.Layering
+---@field outputs table<string, ms.Node> that they are gathered in
+---@field adapt fun(list: ms.Output[], isLayer?: boolean): ms.Output[] for one program
+
 --- Tells the renderer that a visible material is spared tone mapping.
 ---@type ms.Need
 outputs.SPARED = { flag = "spared" }
@@ -56,12 +61,17 @@ local function covering(value)
   end, false, { value })
 end
 
+local IS_LIT = primitives.late("float", function(builder)
+  return N.float((builder.shared.slots or {}).emissive and 1 or 0)
+end, true)
+
 ---@type table<string, ms.Node>
 outputs.BUILT_IN = {
   output = N.output,
   normal = covering(N.normalView),
   emissive = covering(N.emissive),
   albedo = covering(N.diffuseColor.rgb),
+  shading = covering(N.vec3(N.roughness, N.metalness, IS_LIT)),
   velocity = covering(N.vec3(N.velocity, 0)),
 }
 
@@ -78,19 +88,22 @@ outputs.WITH_TONE_MASK = {
 --- The outputs with these names, of which the first is "output"; nil if that is all, and is as it always is.
 ---@param names string[]
 ---@param mrt? ms.Node
+---@param layering? ms.Layering
 ---@return ms.Output[]?
-function outputs.list(names, mrt)
+function outputs.list(names, mrt, layering)
   local own, list = mrt and mrt._outputs or {}, {}
   if #names > C.MS_MAX_COLOR_ATTACHMENTS then
     local problem = "a pass can write %d outputs, and %d of this one's are read: %s"
     errors.raise(problem, C.MS_MAX_COLOR_ATTACHMENTS, #names, table.concat(names, ", "))
   end
   for i, name in ipairs(names) do
-    local value = own[name] or outputs.BUILT_IN[name] or errors.raise("the pass has no output '%s' any more", name)
+    local value = own[name] or outputs.BUILT_IN[name] or layering and layering.outputs[name]
+    value = value or errors.raise("the pass has no output '%s' any more", name)
     list[i] = { name = name, node = value, format = "rgba16f", blends = not own[name] }
     list.readsVelocity = list.readsVelocity or name == "velocity"
   end
-  return (#list > 1 or list[1].node ~= N.output) and list or nil
+  list.layering = layering
+  return (#list > 1 or layering or list[1].node ~= N.output) and list or nil
 end
 
 local PLAIN = { { name = "output", node = N.output } }
@@ -106,7 +119,8 @@ function outputs.of(subject)
   for i, output in ipairs(subject.mode.outputs or PLAIN) do
     list[i] = { name = output.name, node = own and own[output.name] or output.node }
   end
-  return list
+  local layering = subject.mode.outputs and subject.mode.outputs.layering
+  return layering and layering.adapt(list, subject.isLayer) or list
 end
 
 outputs.kind = kinds.where("what N.mrt gives", function(value)

@@ -1,12 +1,14 @@
 -- Two resources that take turns, so that a job can read what it drew in the frame before.
 
 local Resource = require("moonshade.graph.resource")
+local moment = require("moonshade.base.frame")
 local C = require("moonshade.native").C
 
 ---@class ms.History
 ---@field present ms.Resource
 ---@field previous ms.Resource only a job that starts the history writes it, so reading it orders nothing else
 ---@field source? ms.History from before a reload, whose pictures it takes before it is next used
+---@field converges? boolean it advances while a picture settles, though those renders are repeats
 ---@field stepCount integer how many frames have used it
 ---@field isNew? boolean whether this frame is its first, which takes all its steps even if it is a repeat
 local History = {}
@@ -99,7 +101,7 @@ end
 function History:begin(isRepeat)
   takeSource(self)
   self.isNew, self.stepCount = not self.present.isWritten, self.stepCount + 1
-  if not isRepeat then
+  if not isRepeat or self.converges and moment.settling then
     self:advance()
   end
 end

@@ -21,7 +21,7 @@ registry.entries = {}
 ---@type table<string, any>
 registry.values = {}
 
-local pending = {}
+local pending, modulesByName = {}, {}
 
 -- What other shading languages, and other versions of three.js's, call things.
 local KNOWN_AS = {
@@ -99,15 +99,26 @@ function registry.defer(modules)
   end
 end
 
+--- Names the module that defines each of some entries. It is loaded for that name alone.
+---@param modules table<string, string>
+function registry.deferEach(modules)
+  for name, module in pairs(modules) do
+    modulesByName[name] = module
+  end
+end
+
 ---@param name any
 ---@return ms.NodeEntry?
 function registry.find(name)
   for _, module in ipairs(pending) do
-    if registry.entries[name] then
+    if registry.entries[name] or modulesByName[name] then
       break
     end
     -- A module's own graphs are no part of the Fn that happens to name it first.
     scope.record(nil, require, module)
+  end
+  if modulesByName[name] and not registry.entries[name] then
+    scope.record(nil, require, modulesByName[name])
   end
   return registry.entries[name]
 end
@@ -116,6 +127,9 @@ end
 ---@return table<string, ms.NodeEntry>
 function registry.all()
   registry.find(nil)
+  for name in pairs(modulesByName) do
+    registry.find(name)
+  end
   return registry.entries
 end
 
@@ -125,7 +139,7 @@ end
 ---@return string
 function registry.hint(name, choices)
   return KNOWN_AS[name] and (" (use '%s')"):format(KNOWN_AS[name])
-    or spelling.hint(name, choices or spelling.keys(registry.entries))
+    or spelling.hint(name, choices or spelling.keys(registry.all()))
 end
 
 return registry

@@ -9,11 +9,14 @@ local tiles = {}
 
 local N = registry.values
 
+--- A view that has velocities may be jittered, by the same means, so that no velocity shows it.
 ---@param builder ms.Builder
 ---@param clip ms.Node a position in the whole frame's clip space
 ---@return ms.Node
 function tiles.cropped(builder, clip)
-  return builder.isTiled and N.vec4(clip.xy * view.tileCrop.xy + view.tileCrop.zw * clip.w, clip.zw) or clip
+  local mode = builder.subject.mode
+  local isMoved = builder.isTiled or mode.keepsPast and not mode.tiled
+  return isMoved and N.vec4(clip.xy * view.tileCrop.xy + view.tileCrop.zw * clip.w, clip.zw) or clip
 end
 
 ---@param builder ms.Builder

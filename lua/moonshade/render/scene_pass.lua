@@ -24,6 +24,10 @@ local textures = require("moonshade.nodes.textures")
 ---@field transparent? boolean
 ---@field mrt? ms.Node
 ---@field eyes? ms.Eyes
+---@field jitter? number[] in pixels. It takes the place of multisampling.
+---@field jitteredIn? integer the number of the render that the jitter is for
+---@field chooseRoots? fun(self: ms.ScenePass, roots: ms.Object[]) lists what it draws in place of its whole scene
+---@field layering? ms.Layering
 ---@field measure ms.Measure
 ---@field lens ms.Lens
 ---@field needs table<string, ms.PassNeed>

@@ -13,6 +13,8 @@ local View = require("moonshade.render.view")
 ---@field isTiled? boolean
 ---@field isClear? boolean
 ---@field keepsPast? boolean it turns this on itself, once a program reads a velocity
+---@field jitter? number[] how far the picture is moved, in pixels; only with `keepsPast`
+---@field roots? ms.Object[] drawn among each other, in place of the scene
 ---@field eyes? ms.Eyes
 ---@field count integer
 ---@field [integer] ms.View
@@ -40,26 +42,37 @@ local function moveToEye(viewpoint, camera, eyes, side)
     local half = math.floor(viewport[2] / 2)
     viewport[0], viewport[2] =
       viewport[0] + (side == "left" and 0 or half), side == "left" and half or viewport[2] - half
-    projection[0], projection[12] = projection[0] * 2, projection[12] * 2
+    projection[0], projection[8], projection[12] = projection[0] * 2, projection[8] * 2, projection[12] * 2
   end
   for row = 0, 8, 4 do
     world[row + 3] = world[row + 3] + world[row] * offset
   end
-  projection[8] = camera.isPerspectiveCamera and -offset * projection[0] / camera.focus or 0
+  projection[8] = projection[8] - (camera.isPerspectiveCamera and offset * projection[0] / camera.focus or 0)
 end
 
-local function surveyNext(self, frame, scene, camera, width, height, side)
+local function surveyRoot(self, frame, scene, camera, width, height, side)
   self.count = self.count + 1
   local view = self[self.count] or View.new(self.name)
   self[self.count] = view
   view.name, view.origin, view.passContext, view.outputs = self.name, self.origin, self.passContext, self.outputs
   view.isTiled, view.isClear, view.eyeContext = self.isTiled, self.isClear, side and self.eyes[side]
-  view.keepsPast = self.keepsPast
+  view.keepsPast, view.jitter = self.keepsPast, self.jitter
   view.viewpoint:look(Camera.kind.check(camera, "the camera"), width, height)
   if side then
     moveToEye(view.viewpoint, camera, self.eyes, side)
   end
   view:survey(frame, scene, width, height)
+  return view
+end
+
+local function surveyNext(self, frame, scene, camera, width, height, side)
+  local roots = self.roots
+  if roots then
+    self.nothing = self.nothing or require("moonshade.scene.scene").newGroup()
+  end
+  for i = 1, roots and math.max(#roots, 1) or 1 do
+    surveyRoot(self, frame, roots and (roots[i] or self.nothing) or scene, camera, width, height, side).goesOver = i > 1
+  end
 end
 
 ---@param frame ms.Frame
@@ -103,7 +116,7 @@ end
 ---@param clear ms.Clearing
 function ViewSet:declare(frame, target, clear)
   for i = 1, self.count do
-    self[i]:declare(frame, target, i > 1 and clear == "all" or clear)
+    self[i]:declare(frame, target, not self[i].goesOver and (i > 1 and clear == "all" or clear))
   end
 end
 

@@ -2,6 +2,7 @@
 
 local Camera = require("moonshade.scene.camera")
 local ffi = require("ffi")
+local moment = require("moonshade.base.frame")
 local C = require("moonshade.native").C
 
 ---@class ms.Viewpoint
@@ -35,6 +36,23 @@ function Viewpoint:setViewport(x, y, width, height)
   viewport[0], viewport[1], viewport[2], viewport[3] = x, y, width, height
 end
 
+--- Looks from another point of the lens, through the same window at the focus, and at another point of each pixel.
+local function takeSample(self, camera, sample)
+  local world, projection = self.world, self.projection
+  for axis = 0, 1 do
+    local shift = 2 * sample.pixel[axis + 1] / math.max(self.viewport[axis + 2], 1)
+    if camera.isPerspectiveCamera then
+      local offset = sample.lens[axis + 1] * camera.aperture / 2
+      for row = 0, 8, 4 do
+        world[row + 3] = world[row + 3] + world[row + axis] * offset
+      end
+      projection[8 + axis] = projection[8 + axis] - shift - offset * projection[5 * axis] / camera.focus
+    else
+      projection[12 + axis] = projection[12 + axis] + shift
+    end
+  end
+end
+
 --- Takes a camera's place and projection, for its part of a picture of this size.
 ---@param camera ms.Camera
 ---@param width integer
@@ -46,6 +64,9 @@ function Viewpoint:look(camera, width, height)
   raw.near, raw.far, raw.layers = camera.near, camera.far, camera._layerMask or 1
   self.zoom = camera.zoom
   self:setViewport(left, height - top - down, across, down)
+  if moment.sample then
+    takeSample(self, camera, moment.sample)
+  end
 end
 
 --- For a picture that is larger or smaller by these factors.

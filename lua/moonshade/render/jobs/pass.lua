@@ -61,7 +61,7 @@ local function chooseOutputs(self)
   for _, name in ipairs(spelling.keys(self.wanted)) do
     names[#names + 1] = name ~= "output" and name ~= "depth" and name or nil
   end
-  local list = errors.blaming(pass.origin, outputs.list, names, pass.mrt)
+  local list = errors.blaming(pass.origin, outputs.list, names, pass.mrt, pass.layering)
   self.places, self.mrt = {}, pass.mrt
   for place, name in ipairs(names) do
     self.places[name] = place
@@ -107,13 +107,20 @@ function Drawing:discover(frame)
     chooseOutputs(self)
   end
   self.isDiscovered, self.readsDepth, self.readsPositions = true, wanted.depth or false, readsPositions
+  if pass.chooseRoots then
+    views.roots = views.roots or {}
+    clearTable(views.roots)
+    pass:chooseRoots(views.roots)
+  end
   local camera, width, height = Camera.kind.check(pass.camera, "the pass's camera"), pass.measure(frame)
   frame.camera = frame.camera or camera
   views.name, views.origin, views.passContext = pass.name, pass.origin, pass.contextNode
   views.isClear, views.eyes = pass.transparent, pass.eyes
+  views.jitter = pass.jitteredIn == frame.number and pass.jitter or nil
+  views.keepsPast = views.keepsPast or views.jitter ~= nil
   views:survey(frame, Object.kind.check(pass.scene, "the pass's scene"), camera, width, height)
   local target, layout = self.target, layouts.scene(frame.settings, views.outputs, self.readsDepth)
-  target:setSize(width, height, frame.settings.samples).layout = layout
+  target:setSize(width, height, views.jitter and 1 or frame.settings.samples).layout = layout
   views:declare(frame, target, "all")
   if self.history then
     self.history:describe(layout, width, height, target.samples)

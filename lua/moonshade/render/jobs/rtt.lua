@@ -30,6 +30,7 @@ local rtt = {}
 ---@field hasFixedSize? boolean
 ---@field initial? ms.Node feedback's first previous frame
 ---@field steps? integer of feedback, in each frame
+---@field converges? boolean feedback that goes on while a still picture settles
 ---@field lastSeen { destination?: table, width?: integer, height?: integer } of the last frame that used it
 
 --- The node under one context, or for feedback its previous frame. It is the need of the programs that sample it.
@@ -74,6 +75,7 @@ local function historyOf(need, frame, width, height)
   local key = need.options.hasFixedSize and need.options or frame.destination
   local history = need.histories:of(key, nameOf(need.options))
   history:describe(need.layout, width, height)
+  history.converges = need.options.converges
   if need.start and history:isEmpty() then
     declare(need.start, history.previous, need.mount, frame)
   end
@@ -139,6 +141,7 @@ function rtt.new(value, options)
     return latest
   end
   local made = sampling(options, choose)
+  textures.lookupOf(made).image.source = source
   -- Reading gives it under the context that was built last.
   function made._findRead()
     return latest or choose(nil)
@@ -193,6 +196,7 @@ function rtt.newFeedback(step, options)
     return need
   end
   local made = sampling(options, choose)
+  textures.lookupOf(made).image.source = source
   function made._findRead()
     return previous
   end

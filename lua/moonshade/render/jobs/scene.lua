@@ -17,6 +17,16 @@ function SceneJob.new(view, list, Kind)
   return Job.new(Kind or SceneJob, { view = view, list = list })
 end
 
+--- Only the rasteriser sees a jitter, so it outdates no list and no shadow.
+---@param list ms.DrawList
+---@param jitter? number[] in pixels
+local function shift(list, jitter)
+  local crop, viewport = list.uniforms.tileCrop, list.viewpoint.viewport
+  for axis = 0, 1 do
+    crop[axis], crop[axis + 2] = 1, jitter and 2 * jitter[axis + 1] / math.max(viewport[axis + 2], 1) or 0
+  end
+end
+
 ---@param frame ms.Frame
 function SceneJob:run(frame)
   local framebuffer, view = self.target:ready(), self.view
@@ -25,6 +35,9 @@ function SceneJob:run(frame)
   end
   if self.list == view.objects then
     view:sendData()
+  end
+  if self.list.mode.keepsPast then
+    shift(self.list, view.jitter)
   end
   self.list:draw(frame, framebuffer, self)
 end
