@@ -86,8 +86,8 @@ describe("the window's tools", function()
       local first = N.rtt(N.vec4(8, 0, 0, 1))
       local second = N.rtt(N.vec4(0, first.r, 0, 1))
       local third = N.rtt(N.vec4(0, 0, second.g, 1))
-      return { output = N.vec4(0, 0, 0, third.b) }]],
-      BLACK
+      return { output = N.vec4(N.vec3(third.b), 1) }]],
+      WHITE
     )
     display:xdotool("key", "F6", "key", "F2")
     for place, color in ipairs({ RED, GREEN, BLUE }) do
@@ -103,5 +103,73 @@ describe("the window's tools", function()
     display:xdotool("key", "Escape")
     waitForPixel(228, 189, WHITE)
     assert.equal("", process:stderr())
+  end)
+
+  describe("trace a pixel", function()
+    -- Where the first value's swatch is, and how far below it the next line's.
+    local SWATCH_X, FIRST_VALUE, NEXT_LINE = 73, 120, 40
+
+    local SCRIPT = [[
+      local warm = N.vec3(N.uv().x:ceil(), %d, 0)
+      local cool = warm.zzx
+      return { output = N.vec4(cool, 1) }]]
+
+    local function trace()
+      display:xdotool("mousemove", FREE[1], FREE[2], "keydown", "ctrl", "click", 1, "keyup", "ctrl")
+    end
+
+    it("with each line's value, drawn in place under the mouse, and anew when the file is saved", function()
+      open(SCRIPT:format(0), BLUE)
+      trace()
+      waitForPixel(SWATCH_X, FIRST_VALUE, RED)
+      waitForPixel(SWATCH_X, FIRST_VALUE + NEXT_LINE, BLUE)
+      display:xdotool("mousemove", 200, FIRST_VALUE - 20)
+      waitForPicture(RED)
+      folder:write("scene.lua", HEAD .. SCRIPT:format(1))
+      waitForPixel(SWATCH_X, FIRST_VALUE, "255 255 0")
+      waitForPicture("255 255 0")
+      display:xdotool("key", "Escape")
+      waitForPicture(BLUE)
+      assert.equal("", process:stderr())
+    end)
+
+    it("through the turns of a loop", function()
+      open(
+        [[
+        return { output = N.Fn(function() local sum = N.toVar(N.vec3(0)) N.Loop(2, function(i)
+          local step = N.vec3(1 - N.float(i), i, 0)
+          sum:addAssign(step) end) return N.vec4(sum, 1) end)() }]],
+        "255 255 0"
+      )
+      trace()
+      local function waitForSwatch(color)
+        process:waitUntil(function()
+          for y = FIRST_VALUE, 300, 6 do
+            if display:pixel(SWATCH_X, y) == color then
+              return true
+            end
+          end
+        end, "a swatch of " .. color)
+      end
+      waitForSwatch(RED)
+      display:click(525, 82)
+      waitForSwatch(GREEN)
+    end)
+
+    it("that is the first NaN, which a key finds and paints", function()
+      open(
+        [[
+        local signed = 0.5 - N.uv().x
+        local root = N.sqrt(signed)
+        return { output = N.vec4(root * 0, 0, 1, 1) }]],
+        BLUE
+      )
+      display:xdotool("key", "F3")
+      waitForErrors("scene.lua:3 makes the first NaN")
+      waitForPixel(895, 495, "255 0 255")
+      assert.equal(BLUE, display:pixel(5, 495))
+      display:xdotool("key", "F3")
+      waitForPixel(895, 495, BLUE)
+    end)
   end)
 end)

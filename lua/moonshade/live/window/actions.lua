@@ -2,6 +2,7 @@
 
 local clock = require("moonshade.live.clock")
 local controls = require("moonshade.live.window.controls")
+local inspection = require("moonshade.live.inspection")
 local panes = require("moonshade.live.window.panes")
 local paths = require("moonshade.base.paths")
 local renderer = require("moonshade.render.renderer")
@@ -34,6 +35,33 @@ function actions.profiler()
   else
     panes.open("profiler")
   end
+end
+
+--- Traces the pixel of the frame that lies under a place in the window.
+---@param x number
+---@param y number
+function actions.trace(x, y)
+  x, y = x * renderer.width / C.ms_window_width(), y * renderer.height / C.ms_window_height()
+  panes.open("trace", math.floor(x), math.floor(y))
+end
+
+--- Starts or stops painting them. Starting also traces the first.
+function actions.nans()
+  view.paintsNaNs = not view.paintsNaNs
+  inspection.paintNaNs(view.paintsNaNs)
+  if not view.paintsNaNs then
+    view.announce("", 0)
+    return
+  end
+  local ok, found = report.protect(session.file or "moonshade", renderer.findNaN, renderer)
+  local message = not ok and found or "There is no NaN or infinity in this frame. Any that come are painted magenta."
+  if ok and found then
+    local maker = found.line and ("%s:%d"):format(found.file, found.line) or tostring(found.object or "the output")
+    message = ("%s makes the first NaN or infinity, at pixel %d, %d"):format(maker, found.x, found.y)
+    io.stderr:write("moonshade: ", message, "\n")
+    panes.open("trace", found.x, found.y)
+  end
+  view.announce(message, LONG_NOTICE_SECONDS)
 end
 
 function actions.keep()

@@ -115,7 +115,7 @@ function controls.takeEvent(event)
     dragButton, travel = dragButton or event.button, event.presses > 1 and travel or 0
   elseif kind == C.MS_EVENT_MOUSE_RELEASED and event.button == dragButton then
     dragButton = nil
-    if event.button == 1 and event.presses == 2 and travel <= MOST_CLICK_TRAVEL then
+    if event.button == 1 and event.presses == 2 and not event.control and travel <= MOST_CLICK_TRAVEL then
       steer(centerOnPixel, event.x, event.y)
     end
   elseif kind == C.MS_EVENT_MOUSE_MOVED and dragButton then

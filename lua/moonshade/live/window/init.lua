@@ -1,5 +1,6 @@
 -- The window's part in the live loop: its keys, the camera's controls and the overlay.
 
+local actions = require("moonshade.live.window.actions")
 local controls = require("moonshade.live.window.controls")
 local keys = require("moonshade.live.window.keys")
 local native = require("moonshade.native")
@@ -28,6 +29,24 @@ local shownNotice
 table.insert(session.keepers, controls.keeper)
 table.insert(session.keepers, tweaks.keeper)
 
+-- A longer drag with Ctrl held is a pan.
+local MOST_CLICK_TRAVEL = 3
+
+-- Since the left button went down with Ctrl held.
+local travel = math.huge
+
+---@param event any
+local function noticeControlClick(event)
+  if event.kind == C.MS_EVENT_MOUSE_PRESSED then
+    travel = event.button == 1 and event.control and 0 or math.huge
+  elseif event.kind == C.MS_EVENT_MOUSE_MOVED then
+    travel = travel + math.abs(event.dx) + math.abs(event.dy)
+  elseif event.kind == C.MS_EVENT_MOUSE_RELEASED and travel <= MOST_CLICK_TRAVEL then
+    travel = math.huge
+    actions.trace(event.x, event.y)
+  end
+end
+
 ---@param event any
 ---@return boolean isTaken
 function window.takeEvent(event)
@@ -35,6 +54,7 @@ function window.takeEvent(event)
     return true
   end
   controls.takeEvent(event)
+  noticeControlClick(event)
   return false
 end
 

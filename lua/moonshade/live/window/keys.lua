@@ -14,6 +14,7 @@ local keys = {}
 keys.BINDINGS = {
   { key = "f1", action = actions.panel, does = "Show or hide the panel" },
   { spare = "f2", action = actions.profiler, does = "Profiler" },
+  { spare = "f3", action = actions.nans, does = "Find and paint NaNs" },
   { key = "f4", action = actions.camera, does = "Put the camera back" },
   { key = "f5", action = actions.reload, does = "Reload" },
   { key = "f6", spare = "space", action = actions.pause, does = "Pause or play" },

@@ -13,6 +13,7 @@ local renderer = require("moonshade.render.renderer")
 local session = require("moonshade.live.session")
 local tweakRows = require("moonshade.live.window.tweak_rows")
 local tweaks = require("moonshade.live.tweaks")
+local view = require("moonshade.live.window.view")
 local C, UI = native.C, native.plugin("overlay")
 
 local panel = {}
@@ -28,6 +29,7 @@ local MOUSE_HELP = {
   { "Pan", "Right- or Shift-drag" },
   { "Zoom", "Wheel" },
   { "Orbit a surface", "Double-click" },
+  { "Trace a pixel", "Ctrl-click" },
   { "Type a number", "Ctrl-click" },
 }
 
@@ -85,8 +87,11 @@ local function layOutFrame()
   UI.ms_overlay_bars(durations, KEPT_FRAMES, frameCount % KEPT_FRAMES, 2 * (average or 1))
   UI.ms_overlay_pair("Draw calls", grouped(profile.drawCalls), PLAIN)
   UI.ms_overlay_pair("Triangles", grouped(profile.triangles), PLAIN)
-  if UI.ms_overlay_button("Profiler", 0, 1) then
+  if UI.ms_overlay_button("Profiler", 0, 2) then
     actions.profiler()
+  end
+  if UI.ms_overlay_button(view.paintsNaNs and "Hide NaNs###nans" or "Find NaNs###nans", 1, 2) then
+    actions.nans()
   end
 end
 

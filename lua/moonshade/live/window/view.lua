@@ -3,7 +3,7 @@
 local tweaks = require("moonshade.live.tweaks")
 local C = require("moonshade.native").C
 
-local view = {}
+local view = { paintsNaNs = false }
 
 local NOTICE_SECONDS = 3
 
