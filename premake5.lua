@@ -139,6 +139,10 @@ linkWith("launcher")
 -- Only Lua calls the library, so the linker has to be told to keep it.
 linkoptions({ "-Wl,--no-as-needed", "-Wl,-rpath,'$$ORIGIN'" })
 
+cProject("bundled", "ConsoleApp", { "runtime/launcher/bundled/*.c" })
+targetname("moonshade-bundled")
+targetdir(BUILD)
+
 for _, source in ipairs(libraries.tests and os.matchfiles("tests/c/*_test.c") or {}) do
   cProject(path.getbasename(source), "ConsoleApp", { source })
   targetdir(BUILD .. "/tests")

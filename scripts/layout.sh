@@ -16,7 +16,7 @@ lay_out() {
 
   mkdir -p "$prefix/bin" "$private" "$prefix/share/lua/5.1" "$manual"
   # The launcher and the library find the rest beside their real paths.
-  cp -RL "$build/moonshade" "$build"/libmoonshade*.so "$build/lua" "$private"
+  cp -RL "$build/moonshade" "$build/moonshade-bundled" "$build"/libmoonshade*.so "$build/lua" "$build/licences" "$private"
   ln -s ../lib/moonshade/moonshade "$prefix/bin/moonshade"
   ln -s ../../../lib/moonshade/lua/moonshade "$prefix/share/lua/5.1/moonshade"
 

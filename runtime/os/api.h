@@ -29,6 +29,15 @@ double ms_file_raise_open_limit(void);
 // Writes the whole file or nothing, and makes any folders that its path lacks.
 bool ms_file_write(const char *path, const char *bytes, size_t size);
 
+// Copies a file as ms_file_write writes one. The copy can be run if the original can.
+bool ms_file_copy(const char *from, const char *to);
+// Every file under a folder, links followed: each is its path from there and a zero byte, and an empty one ends the
+// list. Hidden names are left out, and so is each folder inside that holds a file named `marker`. Valid until the next
+// call; NULL, with a message, if a part cannot be read.
+const char *ms_folder_walk(const char *path, const char *marker);
+// The paths of the shared libraries that the process has loaded, as a list of the same kind.
+const char *ms_library_list(void);
+
 // How many this process may run on.
 int32_t ms_processor_count(void);
 

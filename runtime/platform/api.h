@@ -33,6 +33,17 @@ void ms_window_set_full_screen(bool is_full_screen);
 
 // While this is on, typing also gives MS_EVENT_TEXT_TYPED, and an input method may keep key presses for itself.
 void ms_window_set_typing(bool is_typing);
+bool ms_window_is_typing(void);
+// Has text typed for a script as well, whatever ms_window_set_typing says.
+void ms_window_want_text(bool is_wanted);
+// From now on, gamepads give events.
+void ms_window_want_gamepads(void);
+// Hides the pointer and holds it in the window, where its movement has no bounds.
+void ms_window_capture_mouse(bool is_captured);
+
+// NULL gives back the title that it opened with.
+void ms_window_set_title(const char *title);
+void ms_window_set_size(int32_t width, int32_t height);
 
 // Shows what was drawn, at the next vertical blank where the driver can wait for it.
 void ms_window_swap(void);
@@ -51,6 +62,10 @@ typedef enum ms_event_kind {
   MS_EVENT_MOUSE_LEFT,
   MS_EVENT_TEXT_TYPED,     // the text is in `key`
   MS_EVENT_WINDOW_CHANGED, // it was resized, uncovered, shown or hidden
+  MS_EVENT_FILE_DROPPED,
+  MS_EVENT_GAMEPAD_PRESSED,
+  MS_EVENT_GAMEPAD_RELEASED,
+  MS_EVENT_GAMEPAD_MOVED, // the axis's value is in `dx`
 } ms_event_kind;
 
 enum { MS_KEY_NAME_CAPACITY = 32 };
@@ -66,6 +81,9 @@ typedef struct ms_event {
   double dx, dy;            // its movement; for the wheel, steps to the right and away from the user
   int32_t button;           // 1 is the primary button, 2 the secondary, 3 the middle
   int32_t presses;          // 2 for a double click
+  int32_t gamepad; // from 1, in the order of connection
+  char control_name[MS_KEY_NAME_CAPACITY]; // of its button or axis
+  const char *path; // of a dropped file; valid until the next one
 } ms_event;
 
 // Takes the next event; false when there is none.

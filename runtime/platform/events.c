@@ -1,6 +1,6 @@
 // SDL's events, in LÖVE's terms.
 #include "core/memory.h"
-#include "platform/window.h"
+#include "platform/gamepads.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -86,6 +86,8 @@ static void note_modifiers(const SDL_Event *event, ms_event *out) {
   out->alt = (held & KMOD_ALT) != 0;
 }
 
+static char *dropped_path;
+
 static bool translate(const SDL_Event *event, ms_event *out) {
   *out = (ms_event){0};
   note_modifiers(event, out);
@@ -123,8 +125,16 @@ static bool translate(const SDL_Event *event, ms_event *out) {
     out->dx = event->wheel.preciseX;
     out->dy = event->wheel.preciseY;
     return true;
-  default:
+  case SDL_DROPFILE:
+    SDL_free(dropped_path);
+    out->kind = MS_EVENT_FILE_DROPPED;
+    out->path = dropped_path = event->drop.file;
+    return true;
+  case SDL_DROPTEXT:
+    SDL_free(event->drop.file);
     return false;
+  default:
+    return gamepads_translate(event, out);
   }
 }
 

@@ -12,6 +12,8 @@ static const double LARGEST_SCALE = 4;
 
 static SDL_Window *window;
 static double x11_scale = 1;
+static char *first_title;
+static bool is_panel_typing, wants_text;
 
 SDL_Window *window_get(void) {
   return window;
@@ -42,6 +44,8 @@ bool ms_window_open(const char *title, int32_t width, int32_t height) {
     return error_set("cannot open a window: %s", ms_error_message());
   }
   x11_scale = read_x11_scale();
+  SDL_free(first_title);
+  first_title = SDL_strdup(title);
   SDL_GL_SetSwapInterval(1);
   // With text input on, an input method may swallow key presses.
   SDL_StopTextInput();
@@ -97,7 +101,26 @@ void ms_window_set_full_screen(bool is_full_screen) {
   }
 }
 
-void ms_window_set_typing(bool is_typing) {
+void ms_window_set_title(const char *title) {
+  if (window) {
+    SDL_SetWindowTitle(window, title ? title : first_title);
+  }
+}
+
+void ms_window_set_size(int32_t width, int32_t height) {
+  if (window) {
+    SDL_SetWindowSize(window, width, height);
+  }
+}
+
+void ms_window_capture_mouse(bool is_captured) {
+  if (window && is_captured != SDL_GetRelativeMouseMode()) {
+    SDL_SetRelativeMouseMode(is_captured);
+  }
+}
+
+static void update_typing(void) {
+  bool is_typing = is_panel_typing || wants_text;
   if (!window || is_typing == SDL_IsTextInputActive()) {
     return;
   }
@@ -106,6 +129,20 @@ void ms_window_set_typing(bool is_typing) {
   } else {
     SDL_StopTextInput();
   }
+}
+
+void ms_window_set_typing(bool is_typing) {
+  is_panel_typing = is_typing;
+  update_typing();
+}
+
+bool ms_window_is_typing(void) {
+  return is_panel_typing;
+}
+
+void ms_window_want_text(bool is_wanted) {
+  wants_text = is_wanted;
+  update_typing();
 }
 
 void ms_window_swap(void) {

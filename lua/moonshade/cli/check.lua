@@ -6,7 +6,7 @@ local check = { summary = "Builds every program that the files use, and reports 
 
 ---@param parser any
 function check.declare(parser)
-  parser:argument("files", "Scene scripts, models or Shadertoy shaders."):argname("FILE"):args("+")
+  command.declareFile(parser, "files", "Scene scripts, models or Shadertoy shaders.", "+")
 end
 
 --- A bad file does not stop the rest from being checked, and none sees what another did.

@@ -48,6 +48,21 @@ function command.parserFor(name, declaration)
   return parser
 end
 
+--- The program's name and its script, where it runs from a bundle.
+---@type { name: string, file: string }?
+command.bundled = nil
+
+--- Adds the argument FILE, which a bundle's program does without.
+---@param parser any
+---@param name "file"|"files"
+---@param help string
+---@param count? "?"|"+"
+function command.declareFile(parser, name, help, count)
+  if not command.bundled then
+    parser:argument(name, help):argname("FILE"):args(count or 1):convert(sources.locate)
+  end
+end
+
 --- Any error goes to stderr.
 ---@param blamed string heads a message that has no position of its own
 ---@param action function
@@ -76,6 +91,7 @@ end
 ---@param action fun(source: ms.Script)
 ---@return integer status
 function command.withScript(file, action)
+  require("moonshade.live.quitting").handler = function() end -- its one frame is all that runs anyway
   return command.attempt(file, function()
     action(sources.open(file))
   end)
@@ -89,7 +105,7 @@ function command.canRead(file)
   local handle, problem = io.open(file, "rb")
   if handle then
     handle:close()
-    problem = paths.isFolder(file) and file .. ": Is a directory" or sources.refusal(file)
+    problem = sources.refusal(file)
   end
   if problem then
     io.stderr:write(problem, "\n")
@@ -102,7 +118,7 @@ end
 ---@param instead string
 function command.openWindow(options, instead)
   local native = require("moonshade.native")
-  local title = paths.nameOf(options.file or "repl") .. " - moonshade"
+  local title = command.bundled and command.bundled.name or paths.nameOf(options.file or "repl") .. " - moonshade"
   if not native.C.ms_window_open(title, options.size.width, options.size.height) then
     io.stderr:write(("moonshade: %s; %s\n"):format(native.message(), instead))
   end
@@ -137,6 +153,7 @@ function command.live(parts, options)
     if next(overrides.given) then
       table.insert(parts, 1, overridesChecker())
     end
+    table.insert(parts, require("moonshade.live.requests").part(options.namesSize))
     table.insert(parts, (require("moonshade.live.window"))) -- it does nothing until a window is open
     status = require("moonshade.live.loop").run(
       parts,

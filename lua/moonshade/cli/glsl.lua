@@ -6,7 +6,7 @@ local glsl = { summary = "Prints the generated GLSL, labelled by material and pa
 
 ---@param parser any
 function glsl.declare(parser)
-  parser:argument("file", "A scene script, a model or a Shadertoy shader."):argname("FILE")
+  command.declareFile(parser, "file", "A scene script or its folder, a model or a Shadertoy shader.")
 end
 
 ---@param options table

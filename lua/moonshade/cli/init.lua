@@ -7,7 +7,7 @@ local paths = require("moonshade.base.paths")
 local cli = {}
 
 -- Each is a module in this folder. `show` is the one that runs when no command is named.
-local COMMANDS = { "render", "repl", "exec", "check", "glsl", "new" }
+local COMMANDS = { "render", "repl", "exec", "check", "glsl", "new", "bundle" }
 cli.COMMANDS = COMMANDS
 
 ---@param name string
@@ -51,14 +51,30 @@ end
 ---@param name? string a command's, or nil for a call that names none
 ---@return any parser
 function cli.parserOf(name)
+  local program = command.bundled and command.bundled.name or "moonshade"
   if name then
-    return command.parserFor("moonshade " .. name, load(name))
+    return command.parserFor(program .. " " .. name, load(name))
   end
-  local parser = command.parserFor("moonshade", load("show")):epilog(overview())
+  local parser = command.parserFor(program, load("show")):epilog(overview())
   parser:flag("--version", "Show the versions of moonshade, LuaJIT and the OpenGL driver."):action(function()
     os.exit(require("moonshade.cli.version").run())
   end)
   return parser
+end
+
+---@param parser any
+---@param words string[]
+---@return table options
+local function parse(parser, words)
+  local options = parser:parse(words)
+  if command.bundled then
+    options.file, options.files = command.bundled.file, { command.bundled.file }
+  end
+  -- The parser gives a default as if it had been typed.
+  for _, word in ipairs(words) do
+    options.namesSize = options.namesSize or word:match("^[^=]*") == "--size"
+  end
+  return options
 end
 
 ---@param words string[]
@@ -66,11 +82,11 @@ end
 local function runUnnamed(words)
   checkNotCommand(words[1] or "")
   local parser = cli.parserOf(nil)
-  if #words == 0 then
+  if #words == 0 and not command.bundled then
     io.stderr:write(parser:get_help(), "\n")
     return command.WRONG_CALL
   end
-  return load("show").run(parser:parse(words))
+  return load("show").run(parse(parser, words))
 end
 
 ---@param name string
@@ -78,7 +94,7 @@ end
 ---@return integer status
 local function runNamed(name, words)
   local named = load(name)
-  local options = named.parsePlainCall and named.parsePlainCall(words) or cli.parserOf(name):parse(words)
+  local options = named.parsePlainCall and named.parsePlainCall(words) or parse(cli.parserOf(name), words)
   if named.drawsOffscreen then
     require("moonshade.native").startEarly()
   end
@@ -88,6 +104,10 @@ end
 ---@param words string[] the command line, without the program's name
 ---@return integer status
 function cli.main(words)
+  if words[1] == "--bundled" and words[3] then
+    require("moonshade.cli.bundled").enter(words[2], words[3])
+    words = table.move(words, 4, #words, 1, {})
+  end
   words = takeScriptArguments(words)
   for _, name in ipairs(COMMANDS) do
     if words[1] == name then

@@ -39,7 +39,7 @@ end)
 
 ---@param parser any
 function render.declare(parser)
-  parser:argument("file", "A scene script, a model or a Shadertoy shader."):argname("FILE")
+  command.declareFile(parser, "file", "A scene script or its folder, a model or a Shadertoy shader.")
   local outputs = ("A %s file; pictures numbered as in f%%04d.png; or - for raw RGBA on stdout."):format(
     destination.CHOICES
   )
@@ -110,13 +110,16 @@ end
 function render.run(options)
   local export = exportOf(options)
   local sink = require("moonshade.export.sink").new(export)
+  require("moonshade.live.quitting").handler = function(status)
+    export.quitStatus = status
+  end
   local ok, problem = require("moonshade.live.report").protect(options.file, drawAll, options.file, export, sink)
   if not ok then
     sink:abandon()
     require("moonshade.export.progress").erase()
     io.stderr:write(sink.failure and "moonshade: " .. sink.failure or problem, "\n")
   end
-  return ok and command.SUCCESS or command.FAILED_RUN
+  return ok and (export.quitStatus or command.SUCCESS) or command.FAILED_RUN
 end
 
 return render

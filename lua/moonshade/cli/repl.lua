@@ -7,7 +7,7 @@ local repl = { summary = "Runs Lua as it is typed or piped in, beside a scene or
 
 ---@param parser any
 function repl.declare(parser)
-  parser:argument("file", "A scene to work on, which reloads when it is saved."):argname("FILE"):args("?")
+  command.declareFile(parser, "file", "A scene to work on, which reloads when it is saved.", "?")
   frameOptions.declare(parser)
 end
 

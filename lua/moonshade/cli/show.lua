@@ -7,7 +7,7 @@ local show = { summary = "Shows a scene script in a window." }
 
 ---@param parser any
 function show.declare(parser)
-  parser:argument("file", "A scene script, a model or a Shadertoy shader."):argname("FILE")
+  command.declareFile(parser, "file", "A scene script or its folder, a model or a Shadertoy shader.")
   frameOptions.declare(parser)
 end
 
@@ -16,6 +16,8 @@ end
 function show.run(options)
   if not command.canRead(options.file) then
     return command.FAILED_RUN
+  elseif command.bundled then
+    return require("moonshade.cli.bundled").show(options)
   end
   -- Before the script runs, since its first texture would start an offscreen context.
   command.openWindow(options, "running offscreen until Ctrl-C")

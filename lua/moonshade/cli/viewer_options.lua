@@ -20,7 +20,7 @@ function viewerOptions.declare(parser)
   parser:action(function(options)
     for _, option in ipairs(OPTIONS) do
       local name = option[1]
-      if options[name] and sources.shownBy(options.file) ~= "moonshade.live.viewer" then
+      if options[name] and sources.shownBy(options.file or "") ~= "moonshade.live.viewer" then
         parser:error(("--%s is for a model (.glb, .gltf or .obj); a script sets its own"):format(name))
       end
       choices.given[name] = options[name]

@@ -2,6 +2,7 @@
 
 local Progress = require("moonshade.export.progress")
 local overrides = require("moonshade.live.overrides")
+local quitting = require("moonshade.live.quitting")
 local settings = require("moonshade.render.renderer")._frame.settings
 
 local frames = {}
@@ -61,8 +62,12 @@ function frames.run(app, export, tiles, sink)
       update()
       drawFrame()
     end
+    if export.quitStatus then
+      break
+    end
   end
   sink:finish()
+  quitting.isAllowedBy(app) -- an export takes no refusal
   Progress.erase()
 end
 

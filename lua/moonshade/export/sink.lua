@@ -17,6 +17,7 @@ local C = native.C
 ---@field fps number
 ---@field samples? integer
 ---@field tile? integer
+---@field quitStatus? integer once the script has called ms.quit
 ---@field transparent? boolean
 ---@field warmup? boolean
 ---@field turntable? boolean

@@ -4,41 +4,55 @@ local ffi = require("ffi")
 local frame = require("moonshade.base.frame")
 local input = require("moonshade.live.input")
 local native = require("moonshade.native")
+local quitting = require("moonshade.live.quitting")
 local session = require("moonshade.live.session")
 
 local C = native.C
 
 local events = {}
 
--- LÖVE passes this to its mouse callbacks.
-local IS_TOUCH = false
+local function moveKey(app, event)
+  -- As in LÖVE by default, holding a key presses it once.
+  if event.is_repeat then
+    input._keys[ffi.string(event.key)] = true
+  else
+    input._moveKey(app, ffi.string(event.key), ffi.string(event.scancode), event.kind == C.MS_EVENT_KEY_PRESSED)
+  end
+end
+
+local function moveButton(app, event)
+  frame.mouseX, frame.mouseY = event.x, event.y
+  input._moveButton(app, event.button, event.kind == C.MS_EVENT_MOUSE_PRESSED, event.presses)
+end
+
+local function moveGamepadButton(app, event)
+  local isDown = event.kind == C.MS_EVENT_GAMEPAD_PRESSED
+  input._moveGamepadButton(app, event.gamepad, ffi.string(event.control_name), isDown)
+end
 
 ---@type table<integer, fun(app: ms.App, event: any)>
 local HANDLERS = {
-  [C.MS_EVENT_KEY_PRESSED] = function(app, event)
-    local key = ffi.string(event.key)
-    input._keys[key] = true
-    -- As in LÖVE by default, holding a key presses it once.
-    if not event.is_repeat then
-      app:call("keypressed", key, ffi.string(event.scancode), false)
-    end
-  end,
-  [C.MS_EVENT_KEY_RELEASED] = function(app, event)
-    local key = ffi.string(event.key)
-    input._keys[key] = false
-    app:call("keyreleased", key, ffi.string(event.scancode))
-  end,
-  [C.MS_EVENT_MOUSE_PRESSED] = function(app, event)
-    frame.mouseX, frame.mouseY, input._buttons[event.button] = event.x, event.y, true
-    app:call("mousepressed", event.x, event.y, event.button, IS_TOUCH, event.presses)
-  end,
-  [C.MS_EVENT_MOUSE_RELEASED] = function(app, event)
-    frame.mouseX, frame.mouseY, input._buttons[event.button] = event.x, event.y, false
-    app:call("mousereleased", event.x, event.y, event.button, IS_TOUCH, event.presses)
+  [C.MS_EVENT_KEY_PRESSED] = moveKey,
+  [C.MS_EVENT_KEY_RELEASED] = moveKey,
+  [C.MS_EVENT_MOUSE_PRESSED] = moveButton,
+  [C.MS_EVENT_MOUSE_RELEASED] = moveButton,
+  [C.MS_EVENT_GAMEPAD_PRESSED] = moveGamepadButton,
+  [C.MS_EVENT_GAMEPAD_RELEASED] = moveGamepadButton,
+  [C.MS_EVENT_GAMEPAD_MOVED] = function(_, event)
+    input._moveGamepadAxis(event.gamepad, ffi.string(event.control_name), event.dx)
   end,
   [C.MS_EVENT_MOUSE_MOVED] = function(app, event)
-    frame.mouseX, frame.mouseY = event.x, event.y
-    app:call("mousemoved", event.x, event.y, event.dx, event.dy, IS_TOUCH)
+    input._moveMouse(app, event.x, event.y, event.dx, event.dy)
+  end,
+  [C.MS_EVENT_TEXT_TYPED] = function(app, event)
+    if type(app.definition.textinput) == "function" and not C.ms_window_is_typing() then
+      app:call("textinput", ffi.string(event.key))
+    end
+  end,
+  [C.MS_EVENT_FILE_DROPPED] = function(app, event)
+    if type(app.definition.filedropped) == "function" then
+      app:call("filedropped", require("moonshade.live.dropped_file").new(ffi.string(event.path)))
+    end
   end,
   [C.MS_EVENT_WHEEL_MOVED] = function(app, event)
     app:call("wheelmoved", event.dx, event.dy)
@@ -49,7 +63,7 @@ local HANDLERS = {
 local event = ffi.new("ms_event")
 
 -- Stands for the script while none has loaded.
-local NO_APP = { call = function() end }
+local NO_APP = { call = function() end, definition = {} }
 
 ---@param parts ms.LoopPart[]
 local function deliverOne(parts)
@@ -73,7 +87,7 @@ function events.deliver(parts)
   while C.ms_window_poll(event) do
     hadEvents = true
     if event.kind == C.MS_EVENT_QUIT then
-      session.quit()
+      quitting.request()
     else
       session.attempt("callback", deliverOne, parts)
     end

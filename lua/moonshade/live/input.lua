@@ -1,11 +1,13 @@
--- ms.input: the keyboard and mouse, for scripts that poll.
+-- ms.input: the keyboard, mouse and gamepads, for scripts that poll. The window and players move them from here.
 
+local Gamepad = require("moonshade.live.gamepad")
 local class = require("moonshade.base.class")
 local errors = require("moonshade.base.errors")
 local ffi = require("ffi")
 local frame = require("moonshade.base.frame")
 local kinds = require("moonshade.base.kinds")
 local native = require("moonshade.native")
+local perRun = require("moonshade.base.per_run")
 local spelling = require("moonshade.base.spelling")
 local vector = require("moonshade.base.vector")
 
@@ -41,9 +43,11 @@ end
 
 ---@class ms.Input
 ---@field mouse ms.Vec2
+---@field relative boolean
+---@field _gamepads table<integer, ms.Gamepad>
 ---@field _keys table<string, boolean>
 ---@field _buttons table<integer, boolean>
----@field _wasAsked table<string, true> the keys that this run of the script has polled, and "mouse" for any button
+---@field _wasAsked table<string, true> the keys that this run of the script has polled, and "mouse" and "gamepad"
 local methods = {}
 
 --- Whether any of the keys is held.
@@ -68,9 +72,94 @@ function methods:isMouseDown(button)
   return self._buttons[BUTTON.check(button or 1, "a mouse button")] == true
 end
 
+-- Checks names while no gamepad is connected.
+local AT_REST = Gamepad.new(0)
+
+--- From -1 to 1, right and down being positive; a trigger is from 0 to 1. Of several gamepads, the furthest counts.
+---@param axis string leftx, lefty, rightx, righty, triggerleft or triggerright
+---@return number
+function methods:gamepadAxis(axis)
+  local furthest = AT_REST:getGamepadAxis(axis)
+  self._wasAsked.gamepad = true
+  for _, gamepad in pairs(self._gamepads) do
+    local value = gamepad:getGamepadAxis(axis)
+    furthest = math.abs(value) > math.abs(furthest) and value or furthest
+  end
+  return furthest
+end
+
+--- Whether any of the buttons is held, on any gamepad.
+---@param ... string LÖVE's names
+---@return boolean
+function methods:isGamepadDown(...)
+  local isDown = AT_REST:isGamepadDown(...)
+  self._wasAsked.gamepad = true
+  for _, gamepad in pairs(self._gamepads) do
+    isDown = isDown or gamepad:isGamepadDown(...)
+  end
+  return isDown
+end
+
+---@param key any
+---@return boolean
+function methods:_isHeld(key)
+  checkKey(key)
+  return self._keys[key] == true
+end
+
+---@type ms.Input
+local input
+
+-- LÖVE passes this to its mouse callbacks.
+local IS_TOUCH = false
+
+function methods._moveKey(app, key, scancode, isDown)
+  input._keys[key] = isDown
+  if isDown then
+    app:call("keypressed", key, scancode, false)
+  else
+    app:call("keyreleased", key, scancode)
+  end
+end
+
+function methods._moveButton(app, button, isDown, presses)
+  input._buttons[button] = isDown
+  app:call(isDown and "mousepressed" or "mousereleased", frame.mouseX, frame.mouseY, button, IS_TOUCH, presses)
+end
+
+function methods._moveMouse(app, x, y, dx, dy)
+  frame.mouseX, frame.mouseY = x, y
+  app:call("mousemoved", x, y, dx, dy, IS_TOUCH)
+end
+
+local function gamepadOf(id)
+  input._gamepads[id] = input._gamepads[id] or Gamepad.new(id)
+  return input._gamepads[id]
+end
+
+function methods._moveGamepadButton(app, id, button, isDown)
+  gamepadOf(id)._buttons[button] = isDown
+  app:call(isDown and "gamepadpressed" or "gamepadreleased", gamepadOf(id), button)
+end
+
+function methods._moveGamepadAxis(id, axis, value)
+  gamepadOf(id)._axes[axis] = value
+end
+
 local Input = class.define("Input", {
   methods = methods,
   fields = {
+    relative = {
+      kind = kinds.boolean,
+      default = false,
+      doc = "Whether the mouse is captured: hidden, and held in the window, while `mousemoved` gets its movement.",
+      get = function()
+        return perRun.capturesMouse == true
+      end,
+      set = function(self, value)
+        perRun.capturesMouse, self._wasAsked.mouse = value, value or self._wasAsked.mouse
+      end,
+    },
     mouse = {
       type = "ms.Vec2",
       doc = "The mouse, in frame pixels from the top-left.",
@@ -81,4 +170,5 @@ local Input = class.define("Input", {
   },
 })
 
-return class.new(Input, { _keys = {}, _buttons = {}, _wasAsked = {} })
+input = class.new(Input, { _keys = {}, _buttons = {}, _gamepads = {}, _wasAsked = {} })
+return input

@@ -119,6 +119,16 @@ function script.prepare()
   end
 end
 
+--- Has `require` look first in another folder.
+---@param other string
+---@return string before
+function script.lookIn(other)
+  script.prepare()
+  local before = folder
+  folder = other
+  return before
+end
+
 -- A Lua function takes fewer than 8,000 arguments, and a shell's pattern may well give more words.
 local MOST_ARGUMENTS = 7000
 

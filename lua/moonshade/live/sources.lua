@@ -32,12 +32,27 @@ local function kindsOpened()
   )
 end
 
+--- The script that a folder stands for. Any other path is given back, as is a folder that has none.
+---@param path string
+---@return string
+function sources.locate(path)
+  for _, name in ipairs(path ~= "" and paths.isFolder(path) and { "main.lua", "scene.lua" } or {}) do
+    local file = path:gsub("/*$", "/", 1) .. name
+    if C.ms_file_exists(file) then
+      return file
+    end
+  end
+  return path
+end
+
 --- Why a file of this name is not opened, if it is not. One with no extension, such as a pipe, is taken for Lua.
 ---@param file string
 ---@return string?
 function sources.refusal(file)
   local extension = paths.extensionOf(file)
-  if extension ~= "lua" and extension ~= "" and not sources.SHOWN_BY[extension] then
+  if file ~= "" and paths.isFolder(file) then
+    return file .. ": this folder has no main.lua or scene.lua"
+  elseif extension ~= "lua" and extension ~= "" and not sources.SHOWN_BY[extension] then
     return ("%s: .%s files are not supported (%s)"):format(file, file:sub(-#extension), kindsOpened())
   end
 end
