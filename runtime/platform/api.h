@@ -76,14 +76,14 @@ typedef struct ms_event {
   char key[MS_KEY_NAME_CAPACITY];      // what the key means in the user's layout
   char scancode[MS_KEY_NAME_CAPACITY]; // the key at that place on an American keyboard
   bool is_repeat;
-  bool shift, control, alt; // whether each was held
-  double x, y;              // the mouse, in frame pixels from the top-left
-  double dx, dy;            // its movement; for the wheel, steps to the right and away from the user
-  int32_t button;           // 1 is the primary button, 2 the secondary, 3 the middle
-  int32_t presses;          // 2 for a double click
-  int32_t gamepad; // from 1, in the order of connection
+  bool shift, control, alt;                // whether each was held
+  double x, y;                             // the mouse, in frame pixels from the top-left
+  double dx, dy;                           // its movement; for the wheel, steps to the right and away from the user
+  int32_t button;                          // 1 is the primary button, 2 the secondary, 3 the middle
+  int32_t presses;                         // 2 for a double click
+  int32_t gamepad;                         // from 1, in the order of connection
   char control_name[MS_KEY_NAME_CAPACITY]; // of its button or axis
-  const char *path; // of a dropped file; valid until the next one
+  const char *path;                        // of a dropped file; valid until the next one
 } ms_event;
 
 // Takes the next event; false when there is none.

@@ -51,7 +51,10 @@ local function make(folder, output)
   try(file, contents, outside)
   local _, lacking = next(outside)
   if lacking then
-    error(("the scene reads %s, which is hidden or outside %s; move it, or link to it from there"):format(lacking, folder), 0)
+    error(
+      ("the scene reads %s, which is hidden or outside %s; move it, or link to it from there"):format(lacking, folder),
+      0
+    )
   end
   require("moonshade.cli.bundling.licences").add(contents)
   contents:write()

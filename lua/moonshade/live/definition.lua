@@ -4,6 +4,7 @@ local class = require("moonshade.base.class")
 local errors = require("moonshade.base.errors")
 local kinds = require("moonshade.base.kinds")
 local spelling = require("moonshade.base.spelling")
+local windowSettings = require("moonshade.live.window_settings")
 
 local definition = {}
 
@@ -34,6 +35,10 @@ local FIELDS = {
   mousemoved = kinds.callback,
   mousereleased = kinds.callback,
   wheelmoved = kinds.callback,
+  gamepadpressed = kinds.callback,
+  gamepadreleased = kinds.callback,
+  textinput = kinds.callback,
+  filedropped = kinds.callback,
 }
 
 local NAMES = spelling.keys(FIELDS)
@@ -59,6 +64,7 @@ local function check(returned)
     errors.raise("the script must return a table, %s; got %s", EXAMPLE, errors.describe(returned))
   end
   checkSpelling(returned)
+  windowSettings.of(returned)
   for _, name in ipairs(NAMES) do
     -- A script that draws for itself may well have a scene of its own by this name.
     if returned[name] ~= nil and not (name == "overlay" and returned.draw) then

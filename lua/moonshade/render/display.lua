@@ -115,13 +115,30 @@ function Display:readPixel(x, y)
   return pixel[0], pixel[1], pixel[2], self.settings:keepsAlpha() and pixel[3] or 255
 end
 
----@param path string
-function Display:save(path)
+---@param purpose string
+---@return ffi.cdata* image an ms_image, from the top row
+---@return ffi.cdata* pixels which it points to
+local function readImage(self, purpose)
   checkIsWhole(self)
-  local pixels = arrays.new("uint8_t", moment.width * moment.height * 4, path)
+  local pixels = arrays.new("uint8_t", moment.width * moment.height * 4, purpose)
   local image = ffi.new("ms_image", moment.width, moment.height, false, pixels)
   native.check(C.ms_target_read(self:target(), 0, 0, moment.width, moment.height, false, pixels))
   C.ms_image_flip(image)
+  return image, pixels
+end
+
+---@return string bytes RGBA, from the top row
+function Display:read()
+  local size, _, pixels = moment.width * moment.height * 4, readImage(self, "the frame")
+  for alpha = 3, self.settings:keepsAlpha() and 0 or size - 1, 4 do
+    pixels[alpha] = 255
+  end
+  return ffi.string(pixels, size)
+end
+
+---@param path string
+function Display:save(path)
+  local image, pixels = readImage(self, path)
   local saved = C.ms_image_save(path, image, self.settings:keepsAlpha())
   native.check(pixels and saved) -- naming `pixels` here keeps it alive while C reads it
 end

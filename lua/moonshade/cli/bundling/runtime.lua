@@ -15,11 +15,11 @@ local INTO = "bundled/runtime/"
 local MODULES = { "argparse", "cjson", "lyaml" }
 
 -- Patterns for the names of libraries. These belong to the C library, the display and the driver.
-local SYSTEMS = "ld%-.* c m dl rt pthread resolv mvec EGL GL.* OpenGL X11 xcb drm"
+local SYSTEMS = "ld%-.* c m dl rt pthread resolv mvec EGL GL GLX GLdispatch X11 xcb drm"
 
 -- The driver and the desktop may load these as well, so a bundle uses its copy only where the system has none.
-local SPARES = "stdc%+%+ gcc_s a?[lu]?b?san z zstd lz4 lzma expat ffi edit tinfo bsd md X.* xcb%-.* xkb.* wayland.* "
-  .. "gbm decor.* asound pulse.* dbus.* systemd cap gcrypt gpg.* glib.* pcre.*"
+local SPARES = "stdc%+%+ gcc_s asan ubsan z zstd lz4 lzma expat ffi edit tinfo bsd md X.* xcb%-.* xkb.* wayland.* "
+  .. "OpenGL gbm decor.* asound pulse.* dbus.* systemd cap gcrypt gpg.* glib.* pcre.*"
 
 ---@param library string
 ---@param patterns string
