@@ -7,6 +7,7 @@ local BUILD = path.getabsolute(os.getenv("MOONSHADE_BUILD_DIR") or "build")
 local MAKEFILES = BUILD .. "/make"
 local GENERATED = BUILD .. "/generated"
 local EXTRA_FLAGS = os.getenv("MOONSHADE_CFLAGS") or ""
+local STARTER = "runtime/os/starter" -- a program of its own, for bundles
 local C_LIBRARIES = { "m", "pthread" }
 
 -- From scripts/libraries.sh: by the name of what needs them, the flags to `compile` and to `link` with.
@@ -112,7 +113,7 @@ archive("glad", { GENERATED .. "/glad/src/gl.c" })
 for _, folder in ipairs(os.matchdirs("runtime/*")) do
   local sources = {}
   for _, source in ipairs(os.matchfiles(folder .. "/**.c")) do
-    sources[#sources + 1] = not isInPlugin(source) and source or nil
+    sources[#sources + 1] = not isInPlugin(source) and path.getdirectory(source) ~= STARTER and source or nil
   end
   if folder ~= "runtime/launcher" and #sources > 0 then
     archive(path.getname(folder), sources)
@@ -139,7 +140,7 @@ linkWith("launcher")
 -- Only Lua calls the library, so the linker has to be told to keep it.
 linkoptions({ "-Wl,--no-as-needed", "-Wl,-rpath,'$$ORIGIN'" })
 
-cProject("bundled", "ConsoleApp", { "runtime/launcher/bundled/*.c" })
+cProject("bundled", "ConsoleApp", { STARTER .. "/*.c" })
 targetname("moonshade-bundled")
 targetdir(BUILD)
 

@@ -68,6 +68,13 @@ function native.plugin(name)
   return plugins[name]
 end
 
+--- Any other shared library, which stays loaded while the result is kept.
+---@param path string
+---@return any
+function native.library(path)
+  return ffi.load(path)
+end
+
 local function resolve(name)
   return C[name]
 end

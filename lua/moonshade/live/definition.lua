@@ -37,8 +37,6 @@ local FIELDS = {
   wheelmoved = kinds.callback,
   gamepadpressed = kinds.callback,
   gamepadreleased = kinds.callback,
-  textinput = kinds.callback,
-  filedropped = kinds.callback,
 }
 
 local NAMES = spelling.keys(FIELDS)

@@ -2,6 +2,7 @@
 -- found from its files: the families that those name, and a font for each character in them.
 
 local ffi = require("ffi")
+local native = require("moonshade.native")
 local paths = require("moonshade.base.paths")
 
 ffi.cdef([[
@@ -122,7 +123,7 @@ function fonts.add(contents, texts)
   if not library then
     return
   end
-  fc = ffi.load(library)
+  fc = native.library(library)
   local names, lacking = survey(texts)
   local aliases = {}
   for _, generic in ipairs(GENERIC) do

@@ -2,10 +2,10 @@
 
 local Contents = require("moonshade.cli.bundling.contents")
 local disk = require("moonshade.base.disk")
-local ffi = require("ffi")
+local native = require("moonshade.native")
 local originals = require("moonshade.base.originals")
 local paths = require("moonshade.base.paths")
-local C = require("moonshade.native").C
+local C = native.C
 
 local runtime = {}
 
@@ -54,7 +54,7 @@ local function addModule(contents, name, loaded)
   if not path or loaded[path] or name:match("^[^.]*") == "moonshade" then
     return
   end
-  loaded[path] = source or ffi.load(path)
+  loaded[path] = source or native.library(path)
   contents:borrow(stem .. (source and ".lua" or ".so"), path)
   for required in (source and disk.read(source) or ""):gmatch("require[%s(,]*[\"']([%w_.-]+)") do
     addModule(contents, required, loaded)
@@ -72,7 +72,7 @@ function runtime.add(contents, name, texts)
   for _, file in disk.entriesOf(folder) do
     local plugin = tostring(file):match("^libmoonshade%-(.*)%.so$")
     if plugin then
-      require("moonshade.native").check(C.ms_plugin_load(plugin))
+      native.check(C.ms_plugin_load(plugin))
     end
   end
   for _, module in ipairs(MODULES) do
