@@ -87,6 +87,9 @@ local EXPORTS = {
   tweak = { "live.tweaks", "declare" },
   button = { "live.tweaks", "button" },
   persist = { "live.persist", "get" },
+  read = { "live.read" },
+  quit = { "live.quitting", "request" },
+  load = { "live.player", "load" },
 }
 
 -- stylua: ignore

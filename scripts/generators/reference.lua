@@ -29,7 +29,7 @@ local CHAPTERS = {
   { "Materials", "Material" },
   { "Effects", "Effect Pass UniformsGroup Builder" },
   { "Animation", "AnimationClip AnimationMixer AnimationAction" },
-  { "The renderer and input", "Renderer ProgramCache Input" },
+  { "The renderer and input", "Renderer ProgramCache Input Gamepad Player" },
 }
 
 -- Classes that are shortest told by how they differ from another than their parent.

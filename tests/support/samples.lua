@@ -5,6 +5,8 @@ local ms = require("moonshade")
 
 local samples = { folder = os.getenv("PWD") .. "/" }
 
+local PLAYED = require("support.shell").root .. "/tests/support/played.lua"
+
 local function triangle()
   return { 0, 0, 0, 1, 0, 0, 0, 1, 0 }
 end
@@ -123,6 +125,9 @@ local ARGUMENTS = {
   AnimationMixer = function() return ms.Group {} end,
   tweak = function() return "gain", 1, { min = 0, max = 2, step = 0.5 } end,
   button = function() return "again", function() end, { group = "Look" } end,
+  read = function() return PLAYED end,
+  load = function() return PLAYED end,
+  quit = function() require("moonshade.live.quitting").handler = function() end return 0 end,
   persist = function() return "gain", { x = 1 } end,
 }
 
@@ -138,8 +143,18 @@ function samples.unconstructed()
     builder = given
     return 1
   end))
+  local gamepad = require("moonshade.live.gamepad").new(1)
   local action = ms.AnimationMixer(ms.Group {}):clipAction(ms.AnimationClip(clip())):play()
-  return { light.shadow, light.shadow.camera, ms.BasicMaterial({}).passes[1], action, builder, N.uv(), ms.vec3(1) }
+  return {
+    light.shadow,
+    light.shadow.camera,
+    ms.BasicMaterial({}).passes[1],
+    action,
+    builder,
+    gamepad,
+    N.uv(),
+    ms.vec3(1),
+  }
 end
 
 --- Makes the value take part in the scene's next frame, if it can.

@@ -16,18 +16,18 @@ local function moveKey(app, event)
   if event.is_repeat then
     input._keys[ffi.string(event.key)] = true
   else
-    input._moveKey(app, ffi.string(event.key), ffi.string(event.scancode), event.kind == C.MS_EVENT_KEY_PRESSED)
+    input:_moveKey(app, ffi.string(event.key), ffi.string(event.scancode), event.kind == C.MS_EVENT_KEY_PRESSED)
   end
 end
 
 local function moveButton(app, event)
   frame.mouseX, frame.mouseY = event.x, event.y
-  input._moveButton(app, event.button, event.kind == C.MS_EVENT_MOUSE_PRESSED, event.presses)
+  input:_moveButton(app, event.button, event.kind == C.MS_EVENT_MOUSE_PRESSED, event.presses)
 end
 
 local function moveGamepadButton(app, event)
   local isDown = event.kind == C.MS_EVENT_GAMEPAD_PRESSED
-  input._moveGamepadButton(app, event.gamepad, ffi.string(event.control_name), isDown)
+  input:_moveGamepadButton(app, event.gamepad, ffi.string(event.control_name), isDown)
 end
 
 ---@type table<integer, fun(app: ms.App, event: any)>
@@ -39,10 +39,10 @@ local HANDLERS = {
   [C.MS_EVENT_GAMEPAD_PRESSED] = moveGamepadButton,
   [C.MS_EVENT_GAMEPAD_RELEASED] = moveGamepadButton,
   [C.MS_EVENT_GAMEPAD_MOVED] = function(_, event)
-    input._moveGamepadAxis(event.gamepad, ffi.string(event.control_name), event.dx)
+    input:_moveGamepadAxis(event.gamepad, ffi.string(event.control_name), event.dx)
   end,
   [C.MS_EVENT_MOUSE_MOVED] = function(app, event)
-    input._moveMouse(app, event.x, event.y, event.dx, event.dy)
+    input:_moveMouse(app, event.x, event.y, event.dx, event.dy)
   end,
   [C.MS_EVENT_TEXT_TYPED] = function(app, event)
     if type(app.definition.textinput) == "function" and not C.ms_window_is_typing() then

@@ -107,14 +107,11 @@ function methods:_isHeld(key)
   return self._keys[key] == true
 end
 
----@type ms.Input
-local input
-
 -- LÖVE passes this to its mouse callbacks.
 local IS_TOUCH = false
 
-function methods._moveKey(app, key, scancode, isDown)
-  input._keys[key] = isDown
+function methods:_moveKey(app, key, scancode, isDown)
+  self._keys[key] = isDown
   if isDown then
     app:call("keypressed", key, scancode, false)
   else
@@ -122,28 +119,28 @@ function methods._moveKey(app, key, scancode, isDown)
   end
 end
 
-function methods._moveButton(app, button, isDown, presses)
-  input._buttons[button] = isDown
+function methods:_moveButton(app, button, isDown, presses)
+  self._buttons[button] = isDown
   app:call(isDown and "mousepressed" or "mousereleased", frame.mouseX, frame.mouseY, button, IS_TOUCH, presses)
 end
 
-function methods._moveMouse(app, x, y, dx, dy)
+function methods._moveMouse(_, app, x, y, dx, dy)
   frame.mouseX, frame.mouseY = x, y
   app:call("mousemoved", x, y, dx, dy, IS_TOUCH)
 end
 
-local function gamepadOf(id)
+local function gamepadOf(input, id)
   input._gamepads[id] = input._gamepads[id] or Gamepad.new(id)
   return input._gamepads[id]
 end
 
-function methods._moveGamepadButton(app, id, button, isDown)
-  gamepadOf(id)._buttons[button] = isDown
-  app:call(isDown and "gamepadpressed" or "gamepadreleased", gamepadOf(id), button)
+function methods:_moveGamepadButton(app, id, button, isDown)
+  gamepadOf(self, id)._buttons[button] = isDown
+  app:call(isDown and "gamepadpressed" or "gamepadreleased", gamepadOf(self, id), button)
 end
 
-function methods._moveGamepadAxis(id, axis, value)
-  gamepadOf(id)._axes[axis] = value
+function methods:_moveGamepadAxis(id, axis, value)
+  gamepadOf(self, id)._axes[axis] = value
 end
 
 local Input = class.define("Input", {
@@ -170,5 +167,4 @@ local Input = class.define("Input", {
   },
 })
 
-input = class.new(Input, { _keys = {}, _buttons = {}, _gamepads = {}, _wasAsked = {} })
-return input
+return class.new(Input, { _keys = {}, _buttons = {}, _gamepads = {}, _wasAsked = {} })

@@ -91,9 +91,9 @@ end
 
 local function setHeld(running, key, isDown)
   if type(key) == "number" then
-    input._moveButton(running, BUTTON.check(key, "a mouse button"), isDown, 1)
+    input:_moveButton(running, BUTTON.check(key, "a mouse button"), isDown, 1)
   elseif input:_isHeld(key) ~= isDown then
-    input._moveKey(running, key, key, isDown)
+    input:_moveKey(running, key, key, isDown)
   end
 end
 
@@ -110,7 +110,7 @@ function methods:release(key)
 end
 
 local function moveMouse(running, x, y)
-  input._moveMouse(running, x, y, x - frame.mouseX, y - frame.mouseY)
+  input:_moveMouse(running, x, y, x - frame.mouseX, y - frame.mouseY)
 end
 
 --- In frame pixels from the top-left.
@@ -125,10 +125,10 @@ end
 ---@param value boolean|number
 function methods:setGamepad(name, value)
   if type(value) == "boolean" then
-    run(self, input._moveGamepadButton, self._app, 1, Gamepad.buttonKind.check(name, "a gamepad's button"), value)
+    run(self, input._moveGamepadButton, input, self._app, 1, Gamepad.buttonKind.check(name, "a gamepad's button"), value)
   else
     name = Gamepad.axisKind.check(name, "a gamepad's axis")
-    run(self, input._moveGamepadAxis, 1, name, kinds.number.check(value, "an axis's value"))
+    run(self, input._moveGamepadAxis, input, 1, name, kinds.number.check(value, "an axis's value"))
   end
 end
 

@@ -325,6 +325,12 @@ function methods.readPixel(self, x, y)
   return self._display:readPixel(math.floor(x), math.floor(y))
 end
 
+--- The frame as it is displayed: four bytes of RGBA for each pixel, from the top row.
+---@return string
+function methods.read(self)
+  return self._display:read()
+end
+
 --- Writes the frame as PNG or JPEG. A relative path is from the working directory. A file that was read is refused.
 ---@param path string
 function methods.save(self, path)
@@ -443,6 +449,17 @@ local Class = class.define("Renderer", {
       get = pixelRatio.get,
       set = function(_, ratio)
         pixelRatio.set(ratio)
+      end,
+    },
+    time = {
+      kind = kinds.number,
+      default = 0,
+      doc = "The value of `N.time`, in seconds. A frame loop sets it before each `update`.",
+      get = function()
+        return moment.time
+      end,
+      set = function(_, time)
+        moment.time = time
       end,
     },
     info = readOnly("Counts of what was drawn, built and is alive.", info),

@@ -1,0 +1,2 @@
+-- The least that ms.load takes.
+return { output = require("moonshade.nodes").vec4(1) }
