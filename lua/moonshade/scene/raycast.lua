@@ -198,7 +198,7 @@ function raycast.along(objects, origin, direction, options)
     or { Object.kind.check(objects, "raycast's object") }
   local given = options == nil and DEFAULTS or OPTIONS.check(options, "raycast's options")
   local forward = finiteVector(direction, "raycast's direction"):normalize()
-  if not (forward:lengthSq() > 0.5) then
+  if forward:lengthSq() == 0 then
     kinds.refuse("raycast's direction", "longer than 0", direction)
   end
   local search = {

@@ -4,16 +4,21 @@
 #include "core/memory.h"
 
 #include <GL/glu.h>
+#include <float.h>
 #include <math.h>
 #include <setjmp.h>
 
-// A scribble's crossings grow with the square of its points. It may have this many more crossings than points.
-enum { SPARE_CROSSINGS = 10000 };
+// For each point GLU searches a list of the edges beside it, and it may walk round the whole outline wherever that
+// crosses itself or turns back. A scribble would take hours, so each sort of step is limited.
+static const double SEARCH_STEPS = 5e8;
+static const double CROSSING_STEPS = 1e8;
+static const double REVERSAL_STEPS = 2e10;
+enum { MOST_CROSSINGS = 20000 };
 
 typedef struct job {
   ARRAY(uint32_t) corners, ring_sizes;
   ARRAY(ms_crossing) crossings;
-  size_t point_count;
+  size_t point_count, most_crossings;
   bool is_turned;
   GLenum error;
   jmp_buf escape;
@@ -58,7 +63,7 @@ static void on_crossing(const GLdouble place[3], void *const around[4], const GL
     return;
   }
   size_t count = work->crossings.count;
-  if (count >= work->point_count + SPARE_CROSSINGS) {
+  if (count >= work->most_crossings) {
     longjmp(work->escape, 1); // GLU has no way to be stopped, so its mesh is lost
   }
   *tag = tag_of(work->point_count + count);
@@ -80,10 +85,45 @@ static double edges_cut(const double *points, size_t count, size_t axis) {
   return travel / (high - low);
 }
 
+// How often the outline turns back along an axis.
+static double reversals(const double *points, size_t count, size_t axis) {
+  double total = 0;
+  bool was_rising = false;
+  for (size_t i = 1; i < count; i++) {
+    double step = points[2 * i + axis] - points[2 * i - 2 + axis];
+    if (step != 0 && (step > 0) != was_rising) {
+      was_rising = !was_rising;
+      total++;
+    }
+  }
+  return total;
+}
+
+// Chooses the way to sweep, and refuses what would take too long.
+static bool plan(const double *points, job *work) {
+  size_t count = work->point_count;
+  for (size_t i = 0; i < 2 * count; i++) {
+    if (!(fabs(points[i]) <= FLT_MAX)) {
+      return error_set("an outline's points must be finite, and one has %g", points[i]);
+    }
+  }
+  work->is_turned = edges_cut(points, count, 0) > edges_cut(points, count, 1);
+  work->most_crossings = (size_t)fmin(MOST_CROSSINGS, CROSSING_STEPS / fmax((double)count, 1));
+  double cut = edges_cut(points, count, work->is_turned);
+  double turns = reversals(points, count, work->is_turned);
+  if (cut * (double)count > SEARCH_STEPS) {
+    return error_set("an outline of %zu points is too tangled: a line across it cuts %.0f edges, and the limit is %.0f",
+                     count, cut, SEARCH_STEPS / (double)count);
+  }
+  return turns * (double)count <= REVERSAL_STEPS ||
+         error_set("an outline of %zu points is too jagged: it turns back %.0f times, and the limit is %.0f", count,
+                   turns, REVERSAL_STEPS / (double)count);
+}
+
 static bool sweep(GLUtesselator *tessellator, const ms_outline *outline, job *work) {
   if (setjmp(work->escape)) {
     return error_set("an outline of %zu points crosses itself more than %zu times", work->point_count,
-                     work->point_count + SPARE_CROSSINGS);
+                     work->most_crossings);
   }
   gluTessBeginPolygon(tessellator, work);
   for (size_t ring = 0, corner = 0; ring < outline->ring_count; ring++) {
@@ -104,7 +144,9 @@ bool ms_outline_tessellate(const ms_outline *outline, ms_filling *filling) {
   for (size_t ring = 0; ring < outline->ring_count; ring++) {
     work.point_count += outline->ring_sizes[ring];
   }
-  work.is_turned = edges_cut(outline->points, work.point_count, 0) > edges_cut(outline->points, work.point_count, 1);
+  if (!plan(outline->points, &work)) {
+    return false;
+  }
   GLUtesselator *tessellator = gluNewTess();
   if (!tessellator) {
     return error_set("there is no memory to fill an outline");

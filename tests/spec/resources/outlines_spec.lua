@@ -82,6 +82,16 @@ describe("a shape", function()
     near({ 0, 20 }, measure(ms.ExtrudeGeometry { shape = ms.Shape { points = square(1) }, extrudePath = path }), 1e-4)
   end)
 
+  it("is refused when it is a scribble", function()
+    local points = {}
+    for i = 1, 60000 do
+      points[i] = { math.cos(i * 3.1), math.sin(i * 3.1) }
+    end
+    values.raises("60000 points is too tangled", function()
+      ms.ShapeGeometry { shape = ms.Shape { points = points } }
+    end)
+  end)
+
   it("names what is wrong with it", function()
     values.raises("lineTo's y must be a finite number", function()
       ms.Path({}):lineTo(1)

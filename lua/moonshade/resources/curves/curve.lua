@@ -67,6 +67,8 @@ local function tangent(self, t)
   return (vec3(self:_at(math.min(t + reach, 1))) - vec3(self:_at(math.max(t - reach, 0)))):normalize()
 end
 
+--- A path gives two components.
+---@return any
 local function public(self, x, y, z)
   return self.isPath and vector.vec2(x, y) or vec3(x, y, z)
 end

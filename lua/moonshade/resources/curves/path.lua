@@ -9,6 +9,8 @@ local vector = require("moonshade.base.vector")
 
 local Path = {}
 
+---@class ms.Path: ms.Curve
+
 --- One stroke of the pen.
 ---@class ms.Stroke
 ---@field at fun(t: number): number, number

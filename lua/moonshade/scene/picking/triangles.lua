@@ -33,8 +33,9 @@ end
 
 --- The normal in the world, times `sign`, and the uv.
 local function surfaceAt(piece, m, corners, u, v, sign)
-  local all, x, y, z = piece.geometry._arrays, nil, nil, nil
+  local all = piece.geometry._arrays
   local normals, uvs = all.normal.values, all.uv and all.uv.values
+  local x, y, z
   if piece.isDeformed then
     local first = vertexAt(piece.positions, corners[1])
     x, y, z = (vertexAt(piece.positions, corners[2]) - first)
