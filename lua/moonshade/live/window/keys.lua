@@ -5,6 +5,7 @@ local ffi = require("ffi")
 local input = require("moonshade.live.input")
 local panes = require("moonshade.live.window.panes")
 local session = require("moonshade.live.session")
+local view = require("moonshade.live.window.view")
 local C = require("moonshade.native").C
 
 local keys = {}
@@ -35,14 +36,15 @@ local function isSpare(key)
   if script and script._keys then
     return not script._keys[key]
   end
-  return not (script and (script.keypressed or script.keyreleased) or input._wasAsked[key])
+  return not (script and (script.keypressed or script.keyreleased or script.textinput) or input._wasAsked[key])
 end
 
 ---@param key string
 ---@return function?
 local function actionOf(key)
   for _, binding in ipairs(keys.BINDINGS) do
-    if key == binding.key or key == binding.spare and isSpare(key) then
+    local isOffered = not view.isBare or binding.action == actions.fullScreen
+    if isOffered and (key == binding.key or key == binding.spare and isSpare(key)) then
       return binding.action
     end
   end

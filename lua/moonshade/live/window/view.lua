@@ -26,10 +26,17 @@ end
 function view.showsPanel()
   if chosen ~= nil then
     return chosen
+  elseif view.isBare then
+    return false
   end
   local scale = view.getScale()
   return #tweaks.list() + #tweaks.buttons() > 0
     or C.ms_window_width() >= ROOMY.width * scale and C.ms_window_height() >= ROOMY.height * scale
+end
+
+---@param isShown? boolean nil leaves it to the window's size and the tweaks
+function view.choosePanel(isShown)
+  chosen = isShown
 end
 
 function view.togglePanel()
