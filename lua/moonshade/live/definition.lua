@@ -78,7 +78,8 @@ end
 ---@param origin ms.Origin the script has ended, so the stack cannot say where its `return` is
 ---@return table
 function definition.check(returned, origin)
-  local ok, problem = pcall(check, returned)
+  -- On a stack of its own, or the mistake would be laid on a script that loaded this one.
+  local ok, problem = coroutine.resume(coroutine.create(check), returned)
   if not ok then
     errors.raiseAt(origin, "%s", problem)
   end

@@ -125,7 +125,15 @@ end
 ---@param value boolean|number
 function methods:setGamepad(name, value)
   if type(value) == "boolean" then
-    run(self, input._moveGamepadButton, input, self._app, 1, Gamepad.buttonKind.check(name, "a gamepad's button"), value)
+    run(
+      self,
+      input._moveGamepadButton,
+      input,
+      self._app,
+      1,
+      Gamepad.buttonKind.check(name, "a gamepad's button"),
+      value
+    )
   else
     name = Gamepad.axisKind.check(name, "a gamepad's axis")
     run(self, input._moveGamepadAxis, input, 1, name, kinds.number.check(value, "an axis's value"))

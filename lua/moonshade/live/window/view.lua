@@ -3,7 +3,11 @@
 local tweaks = require("moonshade.live.tweaks")
 local C = require("moonshade.native").C
 
-local view = { paintsNaNs = false }
+local view = {
+  paintsNaNs = false,
+  --- In a bundle, whose user is not the script's author and has no use for the tools.
+  isBare = false,
+}
 
 local NOTICE_SECONDS = 3
 
