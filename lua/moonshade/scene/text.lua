@@ -144,7 +144,7 @@ local fields = {
   },
   material = tables.merged(Mesh.Drawable.fields.material, {
     kind = GRAPH_MATERIAL,
-    doc = "Shades it. Texts that are given none share one, which is unlit and shows both sides.",
+    doc = "Shades it. By default it is unlit and shows both sides.",
   }),
   geometry = { type = "nil", get = function() end, doc = "It has none; TextGeometry makes one." },
 }
@@ -183,11 +183,15 @@ function methods._start(self)
   sendColors(self)
 end
 
+local function defaultMaterial()
+  return require("moonshade.materials.basic")({ transparent = true, side = "double", depthWrite = false })
+end
+
 function methods._finish(self)
   if not self._material then
     if not perRun.textMaterial or perRun.textMaterial.isDisposed then
-      perRun.textMaterial =
-        require("moonshade.materials.basic")({ transparent = true, side = "double", depthWrite = false })
+      perRun.textMaterial = defaultMaterial()
+      perRun.textMaterial._isShared = true
     end
     self.material = perRun.textMaterial
   end
@@ -244,6 +248,16 @@ function methods._raycast(self, search, report)
   end
 end
 
-Text.new = Object.define("Text", { parent = Mesh.Drawable, fields = fields, methods = methods })
+Text.new, Text.Class = Object.define("Text", { parent = Mesh.Drawable, fields = fields, methods = methods })
+
+-- Labels share their default material until a script reads it, and might go on to change it.
+local index = Text.Class.metatable.__index
+function Text.Class.metatable.__index(self, key)
+  local material = key == "material" and rawget(self, "_material")
+  if material and material._isShared and not self._instances then
+    self.material = defaultMaterial()
+  end
+  return (index(self, key))
+end
 
 return Text

@@ -207,6 +207,13 @@ describe("text", function()
     assert.same({ 0, 1 }, { links, renderer.info.drawCalls })
   end)
 
+  it("keeps a change to its default material to itself", function()
+    local first, second = text { text = BLOCK, size = 16 }, text { text = BLOCK, size = 16, position = { 30, 0, 0 } }
+    first.material.color = "red"
+    draw(first, second)
+    stage.near({ 1, 0, 1 }, { stage.pixel(5, 8)[1], stage.pixel(5, 8)[2], stage.pixel(35, 8)[2] })
+  end)
+
   it("is cloned with its style", function()
     local label =
       text { text = "Hi", size = 12, font = "DejaVu Serif", color = "red", outline = { width = 1, color = "blue" } }
