@@ -57,11 +57,11 @@ static const ImWchar *wanted_ranges() {
 static ImFont *add_font(const char *family, float scale, const ImWchar *ranges) {
   auto find = reinterpret_cast<decltype(&ms_font_find)>(plugin_function("text", "ms_font_find"));
   auto file_of = reinterpret_cast<decltype(&ms_font_file)>(plugin_function("text", "ms_font_file"));
-  const ms_font *font = find && file_of ? find(family) : nullptr;
+  const ms_font *font = find != nullptr && file_of != nullptr ? find(family) : nullptr;
   ImFontAtlas *atlas = ImGui::GetIO().Fonts;
   ImFontConfig config;
   size_t size = 0;
-  if (const void *bytes = font ? file_of(font, &size, &config.FontNo) : nullptr) {
+  if (const void *bytes = font != nullptr ? file_of(font, &size, &config.FontNo) : nullptr) {
     config.FontDataOwnedByAtlas = false;
     config.OversampleH = 2;
     config.RasterizerMultiply = 1.15F;

@@ -64,7 +64,7 @@ static void add_quadratic(pen *self, point control, point to) {
 }
 
 static point in_ems(const pen *self, const FT_Vector *vector) {
-  return CMPLX((double)vector->x * self->em, (double)vector->y * self->em);
+  return ((double)vector->x + (double)vector->y * I) * self->em;
 }
 
 static int move_to(const FT_Vector *to, void *user) {

@@ -191,9 +191,9 @@ describe("text", function()
   end)
 
   it("is one draw with many others, and shows each change in a scene that stands still", function()
-    local scene, labels = ms.Scene { background = "black" }, {}
+    local scene = ms.Scene { background = "black" }
     for i = 1, 600 do
-      labels[i] = text { text = ("x"):rep(i % 20), size = 0.01, position = { -1.9, 0, 0 }, parent = scene }
+      text { text = ("x"):rep(i % 20), size = 0.01, position = { -1.9, 0, 0 }, parent = scene }
     end
     local label = text { text = "", position = { 30, 0.5, 0 }, anchor = { 1, 0 }, parent = scene }
     stage.colorAt(scene)
@@ -261,7 +261,8 @@ describe("text", function()
       end)
       folder:write("cut.ttf", fontBytes():sub(1, 60000))
       folder:write("words.otf", "no font")
-      for _, font in ipairs({ "No Such Family", "missing.ttf", folder.path .. "/cut.ttf", folder.path .. "/words.otf" }) do
+      local fonts = { "No Such Family", "missing.ttf", folder.path .. "/cut.ttf", folder.path .. "/words.otf" }
+      for _, font in ipairs(fonts) do
         stage.raises(function()
           label.font = font
         end, font)
