@@ -7,6 +7,9 @@ local frameOptions = require("moonshade.cli.frame_options")
 local render = { summary = "Draws a picture, a series of them or a video, with no window.", drawsOffscreen = true }
 
 local USUAL_RATE = 60
+local USUAL_SHUTTER = 0.5
+-- The mean of each takes 16 bytes.
+local MOST_ACCUMULATED_PIXELS = 2 ^ 28
 local STDOUT = 1
 
 --- A converter for an option that takes a number.
@@ -37,6 +40,10 @@ local toRate = number("--fps", "from 0.001 to 10000, as in 30 or 29.97", functio
   return value >= 0.001 and value <= 10000
 end)
 
+local toShutter = number("--shutter", "a share of a frame's time, from 0 to 1", function(value)
+  return value >= 0 and value <= 1
+end)
+
 ---@param parser any
 function render.declare(parser)
   command.declareFile(parser, "file", "A scene script or its folder, a model or a Shadertoy shader.")
@@ -51,6 +58,10 @@ function render.declare(parser)
   parser:flag("--transparent", "Keep the alpha channel, so that an empty background stays clear.")
   parser:flag("--warmup", "Draw every step from 0 to T first, for simulations and feedback.")
   parser:flag("--turntable", "Take the camera once around the scene, over the frames.")
+  local meanHelp = "Average N renders a frame, over the pixel, the camera's lens and the open shutter."
+  parser:option("--accumulate", meanHelp, nil, wholeNumber("--accumulate", 1, 65536)):argname("N")
+  local shutterHelp = "The share of a frame's time that --accumulate averages over: 0.5, or 0 for no motion blur."
+  parser:option("--shutter", shutterHelp, nil, toShutter):argname("S")
   local tileHelp = "Draw in tiles of N pixels a side. Very large frames are tiled anyway."
   parser:option("--tile", tileHelp, nil, wholeNumber("--tile", 16, 32768)):argname("N")
 end
@@ -70,6 +81,10 @@ local function conflictIn(options, output)
     return ("several frames need a number in their name, as in %s"):format(output.path:gsub("%.%w+$", "%%04d%0"))
   elseif options.warmup and options.time < 0 then
     return "--warmup steps from 0, so --time cannot be negative"
+  elseif options.shutter and not options.accumulate then
+    return "--shutter needs --accumulate N, for the renders that it spreads over time"
+  elseif options.accumulate and options.size.width * options.size.height > MOST_ACCUMULATED_PIXELS then
+    return "--accumulate keeps the whole frame in memory, so it takes at most 16384x16384 pixels"
   elseif format.kind == "raw" and require("moonshade.native").C.ms_file_is_terminal(STDOUT) then
     return "-o - writes raw pixels: pipe them to a program, or redirect them to a file"
   end
@@ -87,6 +102,7 @@ local function exportOf(options)
   ---@cast output ms.Destination
   options.destination, options.width, options.height = output, options.size.width, options.size.height
   options.frames, options.fps = options.frames or 1, options.fps or output.format.maxRate or USUAL_RATE
+  options.shutter = options.shutter or USUAL_SHUTTER
   return options
 end
 

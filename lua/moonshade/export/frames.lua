@@ -1,6 +1,8 @@
 -- Steps a scene's clock at a fixed rate, and draws each frame into a sink.
 
 local Progress = require("moonshade.export.progress")
+local Timeline = require("moonshade.export.timeline")
+local moment = require("moonshade.base.frame")
 local overrides = require("moonshade.live.overrides")
 local quitting = require("moonshade.live.quitting")
 local settings = require("moonshade.render.renderer")._frame.settings
@@ -9,6 +11,8 @@ local frames = {}
 
 -- Lets a time that is a whole number of steps, but for rounding, count as that.
 local SLACK = 1e-6
+
+local SETTLING_RENDERS = 32
 
 --- Draws every step from 0 until just before the first frame. Returns the time of the last.
 local function warmUp(app, export)
@@ -25,20 +29,55 @@ local function warmUp(app, export)
   return previous
 end
 
+--- Repeats the frame in hand until its temporal stages have converged. Nothing else advances.
+local function settle(app)
+  moment.isRepeat = true
+  for step = 1, SETTLING_RENDERS do
+    moment.settling = step
+    app:drawPicture()
+  end
+  moment.isRepeat, moment.settling = false, nil
+end
+
+--- Takes a frame's renders. The shutter is open for as long before the frame's moment as after it.
+local function expose(accumulation, timeline, export, index, progress)
+  local opening = math.max(index - export.shutter / 2, timeline:earliest())
+  local closing = index == 0 and opening + export.shutter or index + export.shutter / 2
+  local deltaTime = index > 0 and 1 / export.fps or export.time - timeline.time
+  for render = 1, export.accumulate do
+    timeline:visit(opening + math.max(closing - opening, 0) * (render - 0.5) / export.accumulate, function()
+      accumulation:take(render, deltaTime)
+    end)
+    overrides.check()
+    progress:step()
+  end
+end
+
 --- Frame k is at `time + k / fps`.
 ---@param app ms.App
 ---@param export ms.Export
 ---@param tiles ms.Tiles
 ---@param sink ms.Sink
 function frames.run(app, export, tiles, sink)
-  local progress = Progress.new(tiles.count > 1 and "tile" or "frame", export.frames * tiles.count)
-  local turntable = export.turntable and require("moonshade.export.turntable").new(app)
-  local function drawTile()
-    app:draw()
+  local timeline = Timeline.new(app, export)
+  local accumulation = (export.accumulate or 1) > 1 and require("moonshade.export.accumulation").new(app, export, tiles)
+  local progress = accumulation and Progress.new("render", export.frames * export.accumulate)
+    or Progress.new(tiles.count > 1 and "tile" or "frame", export.frames * tiles.count)
+  local function drawTile(place)
+    if accumulation then
+      return accumulation:show(place)
+    end
+    app:drawPicture()
+    if moment.converges and timeline.position == 0 and place == 1 then
+      settle(app)
+    end
+    app:drawOverlay()
     overrides.check() -- by now the script has named its tweaks, and no picture has been written
   end
   local function countTile()
-    progress:step()
+    if not accumulation then
+      progress:step()
+    end
   end
   local function drawFrame()
     tiles:drawInto(sink, drawTile, countTile)
@@ -46,22 +85,18 @@ function frames.run(app, export, tiles, sink)
   for index = 0, export.frames - 1 do
     -- First, so that a file which cannot be written costs no drawing.
     sink:beginFrame(index, settings.transparent)
-    local deltaTime = 1 / export.fps
-    if index == 0 then
-      deltaTime = export.time - (export.warmup and warmUp(app, export) or 0)
+    if index == 0 and export.warmup then
+      timeline.time = warmUp(app, export)
+    elseif index == 0 and moment.showsMotion and not accumulation and export.time ~= 0 then
+      -- Motion is measured from the frame before.
+      timeline:visit(math.max(-1, timeline:earliest()), function()
+        app:draw()
+      end)
     end
-    local function update()
-      app:update(deltaTime, export.time + index / export.fps)
-      app:setSize(export.width, export.height)
+    if accumulation then
+      expose(accumulation, timeline, export, index, progress)
     end
-    if turntable then
-      local angle = 2 * math.pi * index / export.frames
-      turntable:update(angle, update)
-      turntable:draw(angle, drawFrame)
-    else
-      update()
-      drawFrame()
-    end
+    timeline:visit(accumulation and timeline.position or index, drawFrame)
     if export.quitStatus then
       break
     end

@@ -21,6 +21,8 @@ local C = native.C
 ---@field transparent? boolean
 ---@field warmup? boolean
 ---@field turntable? boolean
+---@field accumulate? integer renders for each frame
+---@field shutter number the share of a frame's time that they are spread over
 
 ---@class ms.Sink
 ---@field failure? string why writing failed

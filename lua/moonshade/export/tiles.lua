@@ -58,29 +58,40 @@ end
 
 local area = ffi.new("int32_t[4]")
 
---- Calls `draw` for each tile. What runs once in a frame, such as a pass, runs for the first.
----@param sink ms.Sink
----@param draw function
----@param afterEach function
-function Tiles:drawInto(sink, draw, afterEach)
+--- Calls `draw` for each tile, with its number and its corner. What runs once in a frame, such as a pass, runs for the
+--- first.
+---@param draw fun(place: integer, left: integer, bottom: integer)
+function Tiles:each(draw)
   self:plan()
-  local margin, firstRender = self.margin, frame.number + 1
+  local firstRender, place = frame.number + 1, 0
   for bottom = math.floor((self.height - 1) / self.down) * self.down, 0, -self.down do
     for left = 0, self.width - 1, self.across do
-      tile.x, tile.y = left - margin, bottom - margin
+      tile.x, tile.y, place = left - self.margin, bottom - self.margin, place + 1
       if tile.isOn then
         display:clear() -- a camera's viewport may not cover it
       end
-      draw()
+      draw(place, left, bottom)
       tile.repeats = firstRender
-      area[0], area[1] = margin, margin
-      area[2], area[3] = math.min(self.across, self.width - left), math.min(self.down, self.height - bottom)
-      sink:read(display:target(), area, left)
-      afterEach()
     end
-    sink:send()
   end
   tile.repeats = nil
+end
+
+--- The same, and sends what each shows to the sink.
+---@param sink ms.Sink
+---@param draw fun(place: integer)
+---@param afterEach function
+function Tiles:drawInto(sink, draw, afterEach)
+  self:each(function(place, left, bottom)
+    draw(place)
+    area[0], area[1] = self.margin, self.margin
+    area[2], area[3] = math.min(self.across, self.width - left), math.min(self.down, self.height - bottom)
+    sink:read(display:target(), area, left)
+    afterEach()
+    if left + self.across >= self.width then
+      sink:send()
+    end
+  end)
 end
 
 return Tiles

@@ -107,8 +107,9 @@ function App:getOverlay()
   return class.of(overlay) and overlay.isOverlay and overlay or nil
 end
 
+--- All of the frame but the overlay.
 ---@param owner? ms.App whose camera an `output` has, if not its own
-function App:draw(owner)
+function App:drawPicture(owner)
   local lender = self.definition.output and owner or self
   lender:lendCamera()
   if self.definition.draw then
@@ -116,11 +117,20 @@ function App:draw(owner)
   else
     renderer:render(self:getSubject())
   end
+end
+
+function App:drawOverlay()
   local overlay = self:getOverlay()
   if overlay then
     renderer._frame.continues = true
     renderer:render(overlay)
   end
+end
+
+---@param owner? ms.App whose camera an `output` has, if not its own
+function App:draw(owner)
+  self:drawPicture(owner)
+  self:drawOverlay()
 end
 
 return app

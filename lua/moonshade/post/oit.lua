@@ -18,7 +18,7 @@ local SUMMING = states.declared.blend.kind.check({ "one", "one", "add", "one", "
 
 local ALPHA = N.saturate(N.output.a)
 
--- The paper's equation 9 has a fourth power of the distance. A cube spans more distances within half floats.
+-- It falls with the distance, within limits that half floats can sum.
 local WEIGHT = N.clamp((8 / N.max(-N.positionView.z, 1e-3)) ^ 3, 1e-3, 30)
 
 local GATHERED = {

@@ -31,8 +31,8 @@ end
 local function withGlow(color, mode)
   local surface = undivided(color, mode)
   local glow = N.saturate((brightest(color.rgb) / N.max(surface.a, LEAST_ALPHA) - 1) / FULL_GLOW)
-  local overBlack = N.mix(N.saturate(surface.rgb) * surface.a, N.saturate(displayed(color.rgb, mode)), glow)
-  local alpha = N.max(surface.a, brightest(overBlack))
+  local overBlack = N.mix(N.saturate(surface.rgb) * surface.a, N.max(displayed(color.rgb, mode), 0), glow)
+  local alpha = N.clamp(brightest(overBlack), surface.a, 1)
   return N.vec4(overBlack / N.max(alpha, LEAST_ALPHA), alpha)
 end
 

@@ -11,6 +11,7 @@ local kinds = require("moonshade.base.kinds")
 ---@field passWidth integer the size that passes follow. They are drawn whole, since a pixel may read any part of them.
 ---@field passHeight integer
 ---@field shrinksPasses boolean whether that is less than the frame's
+---@field shift? number[] moves all that is drawn by a part of a pixel
 ---@field repeats? integer for a picture's later tiles, the number of its first render
 local Tile = { sideKind = kinds.integer(1, 32768) }
 Tile.__index = Tile
@@ -51,6 +52,10 @@ function Tile:crop(viewport, uniforms)
   viewport[0], viewport[2], crop[0], crop[2] = overlap(viewport[0], viewport[2], self.x, self.width)
   viewport[1], viewport[3], crop[1], crop[3] = overlap(viewport[1], viewport[3], self.y, self.height)
   origin[0], origin[1] = self.x, self.y
+  for axis = 0, self.shift and 1 or -1 do
+    local shift = self.shift[axis + 1]
+    crop[axis + 2], origin[axis] = crop[axis + 2] + 2 * shift / math.max(viewport[axis + 2], 1), origin[axis] - shift
+  end
 end
 
 return Tile

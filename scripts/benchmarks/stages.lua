@@ -1,0 +1,36 @@
+-- What each temporal or screen-space stage adds to a frame of 640x360, with a knot that turns on a glossy floor.
+
+local N = require("moonshade.nodes")
+local bench = require("support.bench")
+local ms = require("moonshade")
+
+local knot = ms.Mesh { geometry = ms.TorusKnotGeometry {}, material = ms.StandardMaterial {}, position = { 0, 2, 0 } }
+local scene = ms.Scene {
+  knot,
+  ms.Mesh {
+    geometry = ms.BoxGeometry { width = 20, height = 0.1, depth = 20 },
+    material = ms.StandardMaterial { roughness = 0.2 },
+  },
+  ms.Mesh { geometry = ms.SphereGeometry {}, material = ms.StandardMaterial { transparent = true, opacity = 0.5 } },
+  ms.DirectionalLight { position = { 1, 2, 3 } },
+}
+local camera = ms.PerspectiveCamera { position = { 0, 3, 8 }, lookAt = { 0, 1, 0 } }
+ms.renderer:setSize(640, 360)
+
+local function time(output)
+  local function draw()
+    knot.rotation.y = knot.rotation.y + 0.1
+    ms.renderer:render(output)
+    ms.renderer:readPixel(0, 0)
+  end
+  draw()
+  return bench.median(7, draw)
+end
+
+local plain = time(N.pass(scene, camera))
+bench.report("a pass alone", plain, "ms")
+for _, name in ipairs({ "traa", "motionBlur", "ssr", "ssgi" }) do
+  bench.report(name .. " adds", time(N[name](N.pass(scene, camera))) - plain, "ms")
+end
+bench.report("outline adds", time(N.outline(N.pass(scene, camera), { knot })) - plain, "ms")
+bench.report("oitPass adds", time(N.oitPass(scene, camera)) - plain, "ms")
