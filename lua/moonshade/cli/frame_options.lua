@@ -44,18 +44,6 @@ local function toPixelRatio(text)
   return ratio
 end
 
----@param text string
----@return number?
----@return string? problem
-local function toPixelRatio(text)
-  local ratio = tonumber(text)
-  if not (ratio and ratio >= pixelRatio.LEAST and ratio <= pixelRatio.MOST) then
-    return nil,
-      ("--pixel-ratio must be a number from %g to %g; got '%s'"):format(pixelRatio.LEAST, pixelRatio.MOST, text)
-  end
-  return ratio
-end
-
 ---@param parser any
 function frameOptions.declare(parser)
   parser:option("--size", "The frame's size in pixels.", "1280x720", toSize):argname("WxH")

@@ -27,21 +27,6 @@ local C = require("moonshade.native").C
 ---@field wholeHeight integer of the destination, which passes may be too small for
 ---@field pixelRatio number
 ---@field continues? boolean the next render counts as a part of the one before
----@field wholeHeight integer of the destination, which passes may be too small for
----@field pixelRatio number
----@field continues? boolean the next render counts as a part of the one before
----@field wholeHeight integer of the destination, which passes may be too small for
----@field pixelRatio number
----@field continues? boolean the next render counts as a part of the one before
----@field wholeHeight integer of the destination, which passes may be too small for
----@field pixelRatio number
----@field continues? boolean the next render counts as a part of the one before
----@field wholeHeight integer of the destination, which passes may be too small for
----@field pixelRatio number
----@field continues? boolean the next render counts as a part of the one before
----@field wholeHeight integer of the destination, which passes may be too small for
----@field pixelRatio number
----@field continues? boolean the next render counts as a part of the one before
 ---@field camera? ms.Camera what camera nodes mean outside a scene
 ---@field isAsync boolean whether it draws with the programs that are ready, and waits for none
 ---@field isDryRun boolean whether it only gets its programs ready
@@ -60,6 +45,8 @@ Frame.__index = Frame
 --- What a script asked to have drawn. It declares the first jobs, which bring in the others.
 ---@class ms.Root
 ---@field discover fun(self: ms.Root, frame: ms.Frame)
+---@field keepsFrame? boolean it only adds to what is there
+---@field clear? ms.Clearing
 ---@field finish? fun(self: ms.Root, frame: ms.Frame, hasDrawn: boolean)
 ---@field plans ms.PlanCache
 

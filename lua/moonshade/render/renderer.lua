@@ -95,6 +95,7 @@ local function rootForNode(self, output, options)
     aimAtDisplay(frame, display, moment.camera)
     return NodeRoot.of(output, display, display.picture, display:mode(frame.settings.contextNode))
   end
+  ---@cast target -nil
   local resource = aimAtTarget(frame, target, moment.camera)
   modes.begin().rendererContext = frame.settings.contextNode
   return NodeRoot.of(output, target, resource, modes.select())
@@ -250,8 +251,9 @@ end
 ---@return ms.Hit?
 function methods.raycast(self, scene, camera, x, y)
   if class.of(scene) and scene._isTopmost then
-    return require("moonshade.scene.overlay_raycast")(scene, camera, x)
+    return require("moonshade.scene.overlay_raycast")(scene, camera --[[@as number]], x)
   end
+  ---@cast y -nil
   scene, camera = Object.kind.check(scene, "the scene"), Camera.kind.check(camera, "the camera")
   return require("moonshade.scene.raycast").first(scene, camera, x, y, self._frame.settings.clippingPlanes)
 end

@@ -25,6 +25,24 @@ describe("while a program compiles", function()
     end)
   end)
 
+  it("an overlay is neither left out nor drawn twice over the last picture", function()
+    run(function(live)
+      local text = [[
+        ms.renderer.outputColorSpace = "linear"
+        local veil = ms.BasicMaterial { color = "lime", transparent = true, opacityNode = %s }
+        local overlay = ms.Overlay { ms.Mesh { geometry = ms.PlaneGeometry {}, material = veil, scale = 1e4 } }
+        local material = ms.BasicMaterial { colorNode = N.vec3(%s, 0, 0) }
+        return { scene = ms.Scene { ms.Mesh { geometry = ms.PlaneGeometry {}, material = material } }, overlay = overlay }]]
+      live.script(text:format("N.float(0.2)", "0"))
+      live.shows("0 51 0")
+      live.script(text:format("N.step(-2, N.noise(N.uv())) * 0.2", "N.step(-2, N.noise(N.uv()))"))
+      live.waitFor(function()
+        assert(live.pixel() == "0 51 0" or live.pixel() == "204 51 0", live.pixel())
+        return live.pixel() == "204 51 0"
+      end)
+    end)
+  end)
+
   it("for a kernel, the old scene goes on", function()
     run(function(live)
       local text = [[
