@@ -9,7 +9,7 @@ local script = require("moonshade.live.script")
 
 local app = {}
 
--- What lies under an overlay that is all that a script returned.
+-- What lies under an overlay where a script draws nothing else.
 local NOTHING = require("moonshade.nodes.core").vec4(0)
 
 ---@class ms.App
@@ -114,9 +114,13 @@ function App:drawPicture(owner)
   lender:lendCamera()
   if self.definition.draw then
     self:call("draw")
-  else
-    renderer:render(self:getSubject())
+    return
   end
+  local subject, camera = self:getSubject()
+  if camera and self:getOverlay() and (camera._viewport or camera._cameras) then
+    renderer:render(NOTHING) -- the rest of the frame would keep the last overlay
+  end
+  renderer:render(subject, camera)
 end
 
 function App:drawOverlay()

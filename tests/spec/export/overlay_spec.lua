@@ -33,6 +33,8 @@ describe("a script's overlay", function()
   it("is drawn once over its scene, its own drawing or nothing", function()
     assert.equal("++++....", topRow("return { scene = ms.Scene{}, overlay = overlay }"))
     assert.equal("++++....", topRow("return { overlay = overlay }"))
+    local camera = "ms.PerspectiveCamera{ viewport = { 0.75, 0, 0.25, 1 } }"
+    assert.equal("++++....", topRow("return { scene = ms.Scene{}, overlay = overlay, camera = " .. camera .. " }"))
     local draw = "function() ms.renderer:render(ms.Scene{}, ms.PerspectiveCamera{}) end"
     assert.equal("++++....", topRow("return { overlay = overlay, draw = " .. draw .. " }"))
   end)
