@@ -21,7 +21,7 @@ local CONTRIBUTING = "docs/contributing.md"
 local LAUNCHER = [[
 moonshade() {
   case "$1 $*" in
-    new\ * | check\ * | glsl\ * | exec\ * | -*) "$LAUNCHER" "$@" ;;
+    new\ * | bundle\ * | check\ * | glsl\ * | exec\ * | -*) "$LAUNCHER" "$@" ;;
     *" -o - "*) "$LAUNCHER" "$@" --frames 2 ;;
     *" --frames "*) "$LAUNCHER" "$@" --size 32x18 --frames 2 ;;
     render\ * | repl\ *) "$LAUNCHER" "$@" --size 32x18 ;;
