@@ -146,9 +146,11 @@ end
 ---@param convert fun(result: any): ms.Node
 ---@return ms.Node?
 function callbacks.call(callback, convert, ...)
-  local result = scope.record(nil, callback, ...)
+  -- A tail call may leave no frame of the script's, and the search for one would then cross the whole stack.
+  local origin = callbacks.originOf(callback)
+  local result = errors.blaming(origin, scope.record, nil, callback, ...)
   if result ~= nil then
-    return errors.blaming(callbacks.originOf(callback), convert, result)
+    return errors.blaming(origin, convert, result)
   end
 end
 

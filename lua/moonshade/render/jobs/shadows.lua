@@ -59,6 +59,10 @@ end
 
 local function fitAtlas(self, width, height, number)
   local atlas = self.atlas
+  -- A size for which there was no memory is not held on to.
+  if not (atlas.own and atlas.own.handle) then
+    atlas:setSize(1, 1)
+  end
   if width > atlas.width or height > atlas.height then
     atlas:setSize(unevenSide(math.max(width, atlas.width)), unevenSide(math.max(height, atlas.height)))
     self.lastFilled = number
