@@ -80,7 +80,7 @@ local FINISH = {
     },
   },
   fields = {
-    wireframeLinewidth = { kind = kinds.number, default = 1, doc = "Accepted from three.js; wires are one point wide." },
+    wireframeLinewidth = { kind = kinds.number, default = 1, doc = "Accepted from three.js; wires are a point wide." },
   },
   slotTypes = { output = "vec4", backdrop = "vec3", backdropAlpha = "float" },
 }

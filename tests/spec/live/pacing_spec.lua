@@ -32,7 +32,8 @@ describe("while a program compiles", function()
         local veil = ms.BasicMaterial { color = "lime", transparent = true, opacityNode = %s }
         local overlay = ms.Overlay { ms.Mesh { geometry = ms.PlaneGeometry {}, material = veil, scale = 1e4 } }
         local material = ms.BasicMaterial { colorNode = N.vec3(%s, 0, 0) }
-        return { scene = ms.Scene { ms.Mesh { geometry = ms.PlaneGeometry {}, material = material } }, overlay = overlay }]]
+        local scene = ms.Scene { ms.Mesh { geometry = ms.PlaneGeometry {}, material = material } }
+        return { scene = scene, overlay = overlay }]]
       live.script(text:format("N.float(0.2)", "0"))
       live.shows("0 51 0")
       live.script(text:format("N.step(-2, N.noise(N.uv())) * 0.2", "N.step(-2, N.noise(N.uv()))"))
