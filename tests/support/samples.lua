@@ -109,6 +109,8 @@ local ARGUMENTS = {
   Skeleton = function() return { bones = { ms.Bone {} } } end,
   ArrayCamera = function() return { cameras = { ms.PerspectiveCamera { viewport = { 0, 0, 0.5, 1 } } } } end,
   CubeCamera = function() return { size = 4, autoUpdate = true } end,
+  Text = function() return { text = "fi א", maxWidth = 2, outline = { width = 0.1 } } end,
+  TextGeometry = function() return { text = "l", bevelEnabled = true } end,
   Path = function() return { points = { { 0, 0 }, { 1, 0 } } } end,
   Shape = outline,
   ShapeGeometry = function() return { shape = ms.Shape(outline()) } end,
