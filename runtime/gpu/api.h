@@ -192,15 +192,15 @@ typedef struct ms_render_pass {
 void ms_render_pass_begin(const ms_render_pass *pass);
 void ms_render_pass_end(void);
 
-// The debugger's log is a storage block: a row with three numbers for shaders, a row that starts with the count, and
-// then the rows that they append. Each has four words.
-enum { MS_LOG_ROWS = 1 << 19, MS_SAMPLE_QUERIES = 32 };
+// The debugger's log is a storage block of rows, each of four words. Before them come four numbers for shaders, a row
+// that starts with a counter, and a row for what is not to be kept.
+enum { MS_LOG_ROWS = 1 << 20, MS_SAMPLE_QUERIES = 32 };
 
-// Empties it and binds it.
-bool ms_log_begin(uint32_t binding, uint32_t x, uint32_t y, uint32_t z);
-// Both wait for the GPU.
-uint32_t ms_log_count(void);
-void ms_log_read(uint32_t count, uint32_t *words);
+// Binds it, and zeroes the counter.
+bool ms_log_begin(uint32_t binding, const uint32_t numbers[4]);
+void ms_log_clear(uint32_t first, uint32_t count);
+// It waits for the GPU.
+void ms_log_read(uint32_t first, uint32_t count, uint32_t *words);
 
 // Whether any sample of the draws between a begin and its end passed every test. Asking waits for the GPU.
 void ms_samples_begin(uint32_t query);

@@ -2,25 +2,23 @@
 
 local errors = require("moonshade.base.errors")
 local node = require("moonshade.nodes.node")
+local perRun = require("moonshade.base.per_run")
 local scope = require("moonshade.nodes.scope")
 
 local sites = {}
 
---- One of a script's functions. It keeps no upvalue alive.
----@alias ms.SiteFunction { source: string, firstLine: integer }
+--- A line of one of a script's functions, which starts at `firstLine`.
+---@alias ms.SitePlace { source: string, line: integer, firstLine: integer }
 
 ---@class ms.Site
----@field within ms.SiteFunction
----@field line integer
+---@field place ms.SitePlace
 ---@field order integer among all sites
----@field block ms.Block|false that was being recorded
+---@field number integer the node's
+---@field block? ms.Block that was being recorded
 ---@field inner? ms.Site where an Fn's body made the node that its call gives
 
-local getinfo, rawget, getmetatable, type = debug.getinfo, rawget, getmetatable, type
+local dumpStack = require("jit.profile").dumpstack
 local NODE, order = node.metatable, 0
-
----@type table<function, ms.SiteFunction|false>
-local functions = setmetatable({}, { __mode = "k" })
 
 -- Holds the value of the latest assignment.
 local assigned = setmetatable({}, { __mode = "v" })
@@ -42,10 +40,16 @@ function sites.assigned(value)
   return copy
 end
 
-local function describe(func)
-  local info = getinfo(func, "S")
-  functions[func] = errors.isScriptSource(info.source) and { source = info.source, firstLine = info.linedefined }
-  return functions[func]
+--- Of the caller's caller. Only a file's name tells its chunk from all others.
+local function findPlace(places, key)
+  local info = debug.getinfo(3, "Sl")
+  local place = info ~= nil
+    and errors.isScriptSource(info.source)
+    and { source = info.source, line = info.currentline, firstLine = info.linedefined }
+  if not place or place.source:find("^@") then
+    places[key] = place
+  end
+  return place
 end
 
 --- Whether the node was made after the one with this number.
@@ -54,19 +58,13 @@ local function isNew(made, count)
   return (type(site) == "number" and site or site.number) > count
 end
 
-local function stamp(made, within, line)
+local function stamp(made, place)
   local earlier, block = made._site, scope.current()
-  local isFirst = type(earlier) == "number"
   order = order + 1
-  made._site = {
-    within = within,
-    line = line,
-    order = order,
-    block = block or false,
-    number = isFirst and earlier or earlier.number,
-  }
-  if not isFirst then
-    made._site.inner = earlier
+  if type(earlier) == "number" then
+    made._site = { place = place, order = order, number = earlier, block = block }
+  else
+    made._site = { place = place, order = order, number = earlier.number, block = block, inner = earlier }
   end
   while block and not block.firstSite do
     block.firstSite, block = order, block.parent
@@ -85,21 +83,24 @@ function errors.leave(count, result, ...)
   elseif not (isShared or isNew(result, count)) then
     return result, ...
   end
-  local caller = getinfo(2, "fl")
-  local within = caller and functions[caller.func]
-  if within == nil and caller then
-    within = describe(caller.func)
+  -- The text of the stack's top is far quicker to get than debug.getinfo's table. The next run's functions may start on
+  -- other lines.
+  local key, places = dumpStack("pl;", 3), perRun.sitePlaces or {}
+  perRun.sitePlaces = places
+  local place = places[key]
+  if place == nil then
+    place = findPlace(places, key)
   end
-  if within then
+  if place then
     if isShared then
       made = copyOf(result)
       result = made
     end
-    stamp(made, within, caller.currentline)
+    stamp(made, place)
     for i = 1, select("#", ...) do
       local other = select(i, ...)
       if getmetatable(other) == NODE and isNew(other, count) then
-        stamp(other, within, caller.currentline)
+        stamp(other, place)
       end
     end
   end

@@ -1,40 +1,43 @@
 // What the debugger asks of the GPU: a log that shaders append to, and whether a draw touched any sample.
 #include "gpu/gl/context.h"
 
-enum { ROW_SIZE = 16, HEADER_ROWS = 2 };
+enum { ROW_SIZE = 16, HEADER_ROWS = 3 };
 
 static GLuint log_buffer;
 static GLuint queries[MS_SAMPLE_QUERIES];
 
-bool ms_log_begin(uint32_t binding, uint32_t x, uint32_t y, uint32_t z) {
+static GLintptr offset_of(uint32_t row) {
+  return ((GLintptr)HEADER_ROWS + row) * ROW_SIZE;
+}
+
+bool ms_log_begin(uint32_t binding, const uint32_t numbers[4]) {
   GPU_TAKE_TURN;
   if (!log_buffer) {
     glCreateBuffers(1, &log_buffer);
-    glNamedBufferData(log_buffer, (GLsizeiptr)(HEADER_ROWS + MS_LOG_ROWS) * ROW_SIZE, NULL, GL_DYNAMIC_READ);
+    glNamedBufferData(log_buffer, offset_of(MS_LOG_ROWS), NULL, GL_DYNAMIC_READ);
     if (!gl_succeeded("the debugger's log")) {
       glDeleteBuffers(1, &log_buffer);
       log_buffer = 0;
       return false;
     }
   }
-  const uint32_t header[HEADER_ROWS][4] = {{x, y, z}};
-  glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+  const uint32_t header[HEADER_ROWS][4] = {{numbers[0], numbers[1], numbers[2], numbers[3]}};
+  glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT);
   glNamedBufferSubData(log_buffer, 0, sizeof header, header);
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, log_buffer);
   return true;
 }
 
-uint32_t ms_log_count(void) {
+void ms_log_clear(uint32_t first, uint32_t count) {
   GPU_TAKE_TURN;
-  uint32_t count = 0;
-  glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
-  glGetNamedBufferSubData(log_buffer, ROW_SIZE, sizeof count, &count);
-  return count < MS_LOG_ROWS ? count : MS_LOG_ROWS;
+  glClearNamedBufferSubData(log_buffer, GL_R32UI, offset_of(first), (GLsizeiptr)count * ROW_SIZE, GL_RED_INTEGER,
+                            GL_UNSIGNED_INT, NULL);
 }
 
-void ms_log_read(uint32_t count, uint32_t *words) {
+void ms_log_read(uint32_t first, uint32_t count, uint32_t *words) {
   GPU_TAKE_TURN;
-  glGetNamedBufferSubData(log_buffer, (GLintptr)HEADER_ROWS * ROW_SIZE, (GLsizeiptr)count * ROW_SIZE, words);
+  glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+  glGetNamedBufferSubData(log_buffer, offset_of(first), (GLsizeiptr)count * ROW_SIZE, words);
 }
 
 void ms_samples_begin(uint32_t query) {

@@ -144,6 +144,29 @@ describe("a trace", function()
     assert.same({ 2, { 20 } }, { trace.instance, named(trace, "which") })
   end)
 
+  it("takes the last of a thousand fragments that one object blends into a pixel", function()
+    local which = N.float(N.instanceIndex) * 1
+    local material = ms.BasicMaterial { colorNode = N.vec3(which), transparent = true, depthWrite = false }
+    draw(ms.Scene { ms.InstancedMesh { geometry = ms.PlaneGeometry {}, material = material, count = 1000 } })
+    assert.same({ 999 }, named(renderer:trace(30, 8), "which"))
+  end)
+
+  it("follows a skin", function()
+    local geometry, bone, joints, weights = ms.PlaneGeometry {}, ms.Bone {}, {}, {}
+    for i = 1, 16 do
+      joints[i], weights[i] = 0, i % 4 == 1 and 1 or 0
+    end
+    geometry:setAttribute("skinIndex", joints, 4)
+    geometry:setAttribute("skinWeight", weights, 4)
+    local x = N.positionWorld.x
+    local mesh = ms.SkinnedMesh { geometry = geometry, material = ms.BasicMaterial { colorNode = N.vec3(x) }, bone }
+    local scene = ms.Scene { mesh }
+    mesh:bind(ms.Skeleton { bones = { bone } })
+    bone.position.x = 1
+    draw(scene)
+    stage.near({ 19.5 / 16 }, named(renderer:trace(51, 8), "x"), 1e-4)
+  end)
+
   it("follows an output to where it samples an rtt and a pass, through the runtime's own stages", function()
     local across = N.uv().x
     local scene = ms.Scene { stage.quad { colorNode = N.vec3(across) } }

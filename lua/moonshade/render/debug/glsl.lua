@@ -7,8 +7,8 @@ local C = require("moonshade.native").C
 
 local glsl = {}
 
---- A loop's later turns are left out of a trace, and so are all turns once a pixel has noted so many rows.
-glsl.MOST_TURNS, glsl.MOST_ROWS = 256, 32768
+-- A loop's later turns are left out of a trace, and so are all turns once an invocation has filled half of its share.
+local MOST_TURNS = 256
 
 --- The rows that one draw brings from the vertices, each in a varying.
 glsl.PAGE_ROWS = 4
@@ -26,25 +26,29 @@ void ms_check(int row, int least, vec3 v) {
 }
 ]]
 
--- Every invocation takes a ticket, and marks its rows with it. A fragment writes its ticket as its colour, so the
--- ordinary tests decide whose rows are read. Helper invocations write nothing (GLSL 4.50, section 7.1).
+-- Every invocation takes a ticket, which gives it a share of the log. A fragment writes its ticket as its colour, so
+-- the ordinary tests decide whose share is read. Row 0 takes what is not to be kept.
 local LOG = [[
-layout(std430, binding = $BINDING) buffer ms_Log { uvec4 ms_aim; uvec4 ms_counts; uvec4 ms_rows[]; };
-uint ms_ticket = $IS_TRACED ? atomicAdd(ms_counts.y, 1u) + 1u : 0u;
-int ms_muted = ms_ticket == 0u ? -1 : 0, ms_noted = 0, ms_isCut = 0;
+layout(std430, binding = $BINDING) buffer ms_Log { uvec3 ms_aim; int ms_share; int ms_tickets; uvec4 ms_rows[]; };
+int ms_ticket = $IS_TRACED ? atomicAdd(ms_tickets, 1) + 1 : 0;
+int ms_room = ms_share, ms_noted = 0, ms_isCut = 0;
+int ms_muted = ms_ticket == 0 || ms_ticket > $ROWS / max(ms_room, 1) ? -1 : 0;
 int ms_turns[32] = int[]($ZEROS);
-void ms_note(int row, ivec2 wanted, vec3 v, uvec3 bits) {
-  if (ms_muted == 0) {
-    ms_rows[min(atomicAdd(ms_counts.x, 1u), $LAST_ROW)] = uvec4(ms_ticket << 16 | uint(row), bits);
-    ms_noted++;
-  }
+void ms_note(int row, ivec2 wanted, vec3 v, uvec3 bits, int count) {
+  bool notes = ms_muted == 0 && ms_noted < ms_room;
+  ms_noted += int(notes);
+  int at = notes ? (ms_ticket - 1) * ms_room + ms_noted : 0;
+  ms_rows[at].x = uint(row);
+  if (count > 0) ms_rows[at].y = bits.x;
+  if (count > 1) ms_rows[at].z = bits.y;
+  if (count > 2) ms_rows[at].w = bits.z;
 }
 int ms_begin(int row, ivec2 wanted, int loop, int chain) {
-  if (loop >= 0 && ms_muted == 0 && (++ms_turns[loop & 31] > $MOST_TURNS || ms_noted > $MOST_ROWS)) {
+  if (loop >= 0 && ms_muted == 0 && (++ms_turns[loop & 31] > $MOST_TURNS || ms_noted > ms_room / 2)) {
     ms_muted = loop + 1;
     ms_isCut = 1;
   }
-  ms_note(row, wanted, vec3(0), uvec3(0));
+  ms_note(row, wanted, vec3(0), uvec3(0), 0);
   return chain + 1;
 }
 int ms_leave(int row, ivec2 wanted, int loop, int chain) {
@@ -52,10 +56,10 @@ int ms_leave(int row, ivec2 wanted, int loop, int chain) {
     ms_turns[loop & 31] = 0;
     ms_muted = ms_muted == loop + 1 ? 0 : ms_muted;
   }
-  ms_note(row, wanted, vec3(0), uvec3(ms_isCut));
+  ms_note(row, wanted, vec3(0), uvec3(ms_isCut), 1);
   return chain + 1;
 }
-vec4 ms_finish(ivec2 wanted, vec4 after) { return vec4(ms_ticket, ms_bad, 0, 1); }
+vec4 ms_finish(ivec2 wanted, vec4 after) { return vec4(ms_ticket, ms_bad, ms_noted, 1); }
 ]]
 
 -- OpenGL promises vertices no memory to write. A draw keeps one page of rows, from one step; each turn of a loop is a
@@ -63,12 +67,12 @@ vec4 ms_finish(ivec2 wanted, vec4 after) { return vec4(ms_ticket, ms_bad, 0, 1);
 local PAGE = [[
 vec4 ms_page[4] = vec4[](vec4(0), vec4(0), vec4(0), vec4(0));
 int ms_step = 0;
-void ms_note(int row, ivec2 wanted, vec3 v, uvec3 bits) {
+void ms_note(int row, ivec2 wanted, vec3 v, uvec3 bits, int count) {
   ms_page[row & 3] = wanted == ivec2(row >> 2, ms_step) ? vec4(v, 1) : ms_page[row & 3];
 }
 int ms_begin(int row, ivec2 wanted, int loop, int chain) {
   ms_step += int(loop >= 0);
-  ms_note(row, wanted, vec3(0), uvec3(0));
+  ms_note(row, wanted, vec3(0), uvec3(0), 0);
   return chain + 1;
 }
 int ms_leave(int row, ivec2 wanted, int loop, int chain) { return ms_begin(row, wanted, -1, chain); }
@@ -79,7 +83,7 @@ vec4 ms_kept(int i, vec4 after) { return i < 4 ? ms_page[i & 3] : vec4(ms_step, 
 local PAINT = [[
 vec4 ms_shown = vec4(0);
 int ms_runs = 0;
-void ms_note(int row, ivec2 wanted, vec3 v, uvec3 bits) {
+void ms_note(int row, ivec2 wanted, vec3 v, uvec3 bits, int count) {
   ms_shown = wanted == ivec2(row * 2 + $IS_FRAGMENT, ms_runs) ? vec4(v, 1) : ms_shown;
   ms_runs += int(wanted.x == row * 2 + $IS_FRAGMENT);
 }
@@ -106,9 +110,8 @@ local function textOf(purpose, stage)
       IS_TRACED = stage == "compute" and "gl_GlobalInvocationID == ms_aim.xyz" or "true",
       IS_FRAGMENT = stage == "fragment" and 1 or 0,
       ZEROS = ("0, "):rep(31) .. "0",
-      LAST_ROW = (C.MS_LOG_ROWS - 1) .. "u",
-      MOST_TURNS = glsl.MOST_TURNS,
-      MOST_ROWS = glsl.MOST_ROWS,
+      ROWS = C.MS_LOG_ROWS,
+      MOST_TURNS = MOST_TURNS,
     })
 end
 
@@ -142,7 +145,8 @@ local function tapText(own)
     end
     local floats = ("vec3(%s)"):format(table.concat(parts, ", "))
     lines[#lines + 1] = own.base == "float" and ("  ms_check(row, least, %s);"):format(floats) or nil
-    lines[#lines + 1] = ("  ms_note(row + %d, wanted, %s, uvec3(%s));"):format(row, floats, table.concat(bits, ", "))
+    local note = "  ms_note(row + %d, wanted, %s, uvec3(%s), %d);"
+    lines[#lines + 1] = note:format(row, floats, table.concat(bits, ", "), own.count - row * 3)
   end
   return table.concat(lines, "\n") .. "\n  return v;\n}\n"
 end

@@ -62,12 +62,15 @@ local function run(job, frame, place)
     errors.raise("a kernel that is traced may use %d buffers on this driver, and this one uses more", glsl.binding())
   end
   local piece = WORKGROUPS_A_PIECE * job.kernel._workgroupSize[1]
-  native.check(C.ms_log_begin(glsl.binding(), place[1] % piece, place[2], place[3]))
+  local ticket = math.floor(place[1] / piece) + 1
+  local share = reading.shareFor(ticket)
+  reading.beginLog(share, { place[1] % piece, place[2], place[3] })
+  C.ms_log_clear((ticket - 1) * share, share)
   job:run(frame)
   for _, restore in ipairs(restorers) do
     restore()
   end
-  return reading.ofLog(instrument.of(job.build).rows.compute, math.floor(place[1] / piece) + 1)
+  return reading.ofLog(instrument.of(job.build).rows.compute, share, ticket)
 end
 
 --- What the invocation would compute if the kernel ran now.

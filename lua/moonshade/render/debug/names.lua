@@ -59,15 +59,15 @@ end
 function names.reader()
   local files = {}
   return function(site)
-    local source, start = site.within.source, site.within.firstLine
+    local source, start = site.place.source, site.place.firstLine
     files[source] = files[source] or { lines = linesOf(source), found = {} }
     local lines, found = files[source].lines, files[source].found
-    for number = math.min(site.line, #lines), math.max(site.line - MOST_LINES, start, 1), -1 do
+    for number = math.min(site.place.line, #lines), math.max(site.place.line - MOST_LINES, start, 1), -1 do
       if found[number] == nil then
         found[number] = assignmentAt(lines, number) or false
       end
       local each = found[number]
-      if each and each.last >= site.line and (number > start or each.isInline) then
+      if each and each.last >= site.place.line and (number > start or each.isInline) then
         return each
       end
     end

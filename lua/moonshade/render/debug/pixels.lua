@@ -49,7 +49,8 @@ function Walk.isScripts(job)
   elseif job.kind == "background" then
     return job.source.isNode == true
   elseif job.kind == "node" and job.isScripts == nil then
-    job.isScripts = job.name == "output" or hasSite(job.list.root.material.fragmentNode)
+    job.isScripts = job.isRoot and not job.list.root.material._isInternal
+      or hasSite(job.list.root.material.fragmentNode)
   end
   return job.kind == "scene" or job.isScripts
 end

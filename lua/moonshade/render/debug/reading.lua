@@ -1,9 +1,10 @@
 -- From the rows that one invocation noted to the values of a trace.
 
-local bit = require("bit")
 local ffi = require("ffi")
+local glsl = require("moonshade.render.debug.glsl")
 local names = require("moonshade.render.debug.names")
-local C = require("moonshade.native").C
+local native = require("moonshade.native")
+local C = native.C
 
 local reading = {}
 
@@ -33,24 +34,47 @@ function reading.addRow(notes, rows, row, x, y, z)
   end
 end
 
+local LARGEST_SHARE = 65536
+
+--- How many rows each of so many invocations can have in the log.
+---@param tickets integer
+---@return integer
+function reading.shareFor(tickets)
+  return math.max(math.min(math.floor(C.MS_LOG_ROWS / tickets), LARGEST_SHARE), 1)
+end
+
+--- For the next draw or dispatch.
+---@param share integer
+---@param place? integer[] the invocation of a kernel
+function reading.beginLog(share, place)
+  local numbers = ffi.new("uint32_t[4]", place or {})
+  numbers[3] = share
+  native.check(C.ms_log_begin(glsl.binding(), numbers))
+end
+
 --- What the invocation with this ticket wrote to the log.
 ---@param rows table<integer, ms.Tap>
----@param ticket integer
+---@param share integer
+---@param ticket integer from 1
+---@param count? integer of its rows; by default they end at one of zeros
 ---@return ms.Note[]
-function reading.ofLog(rows, ticket)
-  local count, notes = C.ms_log_count(), {}
-  local words = ffi.new("uint32_t[?]", count * 4 + 1)
-  local views = { float = ffi.cast("float *", words), int = ffi.cast("int32_t *", words) }
-  C.ms_log_read(count, words)
-  local view = words
-  for at = 0, count * 4 - 1, 4 do
-    if bit.rshift(words[at], 16) == ticket % 65536 then
-      local row = bit.band(words[at], 0xffff)
-      view = rows[row] and (views[rows[row].own and rows[row].own.base] or words) or view
-      reading.addRow(notes, rows, row, view[at + 1], view[at + 2], view[at + 3])
+function reading.ofLog(rows, share, ticket, count)
+  local notes, words = {}, ffi.new("uint32_t[?]", (count or share) * 4 + 1)
+  local views, view = { float = ffi.cast("float *", words), int = ffi.cast("int32_t *", words) }, words
+  C.ms_log_read((ticket - 1) * share, count or share, words)
+  for at = 0, (count or share) * 4 - 1, 4 do
+    local row = words[at]
+    if row == 0 then
+      break
     end
+    view = rows[row] and (views[rows[row].own and rows[row].own.base] or words) or view
+    reading.addRow(notes, rows, row, view[at + 1], view[at + 2], view[at + 3])
   end
-  notes.isCut = count == C.MS_LOG_ROWS
+  local last = notes[#notes]
+  if last and last.tap.own and #last < last.tap.own.count then
+    notes[#notes] = nil
+  end
+  notes.isCut = count == share
   return notes
 end
 
@@ -159,7 +183,7 @@ local function flatten(items, turn, values, reader)
       local name = found and counts[found] % #found == 0 and found[(seen[found] - 1) % #found + 1] or nil
       values[#values + 1] = {
         file = reading.fileOf(tap.site),
-        line = tap.site.line,
+        line = tap.site.place.line,
         name = name and name .. (tap.member or ""),
         type = tap.own.name,
         value = reading.valueOf(item.note),
@@ -175,7 +199,7 @@ end
 ---@param site ms.Site
 ---@return string
 function reading.fileOf(site)
-  return site.within.source:match("^[@=](.*)") or "[string]"
+  return site.place.source:match("^[@=](.*)") or "[string]"
 end
 
 --- The script's values among the notes, in the order of its lines and turns.

@@ -7,9 +7,8 @@ local Taps = require("moonshade.render.debug.taps")
 local builds = require("moonshade.effect.builds")
 local glsl = require("moonshade.render.debug.glsl")
 local instrument = require("moonshade.render.debug.instrument")
-local native = require("moonshade.native")
 local reading = require("moonshade.render.debug.reading")
-local C = native.C
+local C = require("moonshade.native").C
 
 local surfaces = {}
 
@@ -46,12 +45,18 @@ local function notesOf(redraw, logger, object, place, key)
   for own = 0, C.ms_draw_list_count(redraw.tapped.handle) - 1 do
     local info = Redraw.describe(redraw.tapped, own)
     if info.key == key then
-      redraw:draw(redraw.plain, "all", 0, place)
-      native.check(C.ms_log_begin(glsl.binding(), 0, 0, 0))
-      redraw:draw(redraw.tapped, "color", own, own + 1)
-      local color, tapped = redraw:read(), instrument.of(builds.byId[info.variant])
+      local tickets, share, color = 1, nil, nil
+      repeat -- again with smaller shares, if the fragment came too late to have one
+        share = reading.shareFor(tickets)
+        redraw:draw(redraw.plain, "all", 0, place)
+        reading.beginLog(share)
+        redraw:draw(redraw.tapped, "color", own, own + 1)
+        color = redraw:read()
+        tickets = color[0] * 2
+      until reading.shareFor(color[0]) >= share
+      local tapped = instrument.of(builds.byId[info.variant])
       local rows = tapped.rows.fragment
-      return color[0] > 0 and reading.ofLog(rows, color[0]) or nil, tapped, rows[color[1]]
+      return color[0] > 0 and reading.ofLog(rows, share, color[0], color[2]) or nil, tapped, rows[color[1]]
     end
   end
 end
@@ -155,7 +160,7 @@ local function traceItem(redraw, logger, place, info)
   local origin = trace.material and trace.material._origin or job.origin or tapped.origin or {}
   local findings = { samples = {}, fault = firstFault(ofVertices) }
   if bad and not findings.fault then
-    findings.fault = bad.site and { file = reading.fileOf(bad.site), line = bad.site.line } or origin
+    findings.fault = bad.site and { file = reading.fileOf(bad.site), line = bad.site.place.line } or origin
   end
   addRoles(trace, findings, notes, origin)
   return trace, findings

@@ -125,7 +125,7 @@ local function addMembers(self, node, site, type, value, member)
   local made, key = self.made[site] or {}, ("%s %d %s"):format(self.builder.stage, value, member)
   if not made[key] then
     local tap = { node = node, site = site, member = member, home = self:bodyOf(site.block) }
-    tap.user = self.users[site.within.source .. site.within.firstLine]
+    tap.user = self.users[site.place.source .. site.place.firstLine]
     self.made[site], made[key] = made, self:add(tap, type, value)
   end
   return made[key]
@@ -139,7 +139,7 @@ local function noteInfinity(self, node)
 end
 
 local function lowerSited(self, lower, node, site)
-  local key = site.within.source .. site.within.firstLine
+  local key = site.place.source .. site.place.firstLine
   local outer = self.users[key]
   self.users[key] = site
   local value = site.inner and lowerSited(self, lower, node, site.inner) or lower(self.builder, node)
