@@ -1,7 +1,7 @@
 // Equal loads from memory are one value, if no write to that memory and no barrier lies between them.
 #pragma once
 
-#include "shader/lower.h"
+#include "shader/lowered.h"
 
 // All zeros knows of none.
 typedef struct known_loads {

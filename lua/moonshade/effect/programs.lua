@@ -27,7 +27,7 @@ local programs = {}
 ---@field label string
 ---@field parameters table<string, any>
 ---@field previous? table<string, any> the parameters of the pass's last program
----@field material ms.Material|ms.Kernel
+---@field material ms.Material|table or a kernel
 ---@field inBackground boolean where a new program is linked
 
 programs.cache = C.ms_programs()

@@ -3,6 +3,7 @@
 local Gamepad = require("moonshade.live.gamepad")
 local app = require("moonshade.live.app")
 local class = require("moonshade.base.class")
+local errors = require("moonshade.base.errors")
 local frame = require("moonshade.base.frame")
 local input = require("moonshade.live.input")
 local kinds = require("moonshade.base.kinds")
@@ -169,7 +170,11 @@ function player.load(path)
   local self = class.new(Class, { _folder = paths.folderOf(path), _own = own })
   persist.reset()
   run(self, function()
-    rawset(self, "_app", app.start(sources.open(path)))
+    local isOpen, source = pcall(sources.open, path)
+    if not isOpen then
+      errors.raise("%s", source)
+    end
+    rawset(self, "_app", app.start(source))
     self._app:setSize(frame.width, frame.height)
   end)
   return self

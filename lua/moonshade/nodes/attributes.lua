@@ -89,7 +89,8 @@ registry.define("varying", {
   doc = "varying(node [, name]): the node computed at the vertices, and interpolated between them.",
   example = "N.varying(N.positionGeometry.y * 2)",
 }, function(value, name)
-  local made = varying(values.operand(value, "varying's argument"), name and kinds.string.check(name, "varying's name"))
+  value = values.operand(value, "varying's argument")
+  local made = varying(value, kinds.optional(kinds.string).check(name, "varying's name"))
   made._origin = errors.origin()
   return made
 end)

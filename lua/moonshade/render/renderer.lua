@@ -179,7 +179,7 @@ function methods.render(self, scene, camera, target)
 end
 
 --- Runs a kernel, or a list of them in order. Whatever comes after it sees what it wrote.
----@param kernels ms.Kernel|ms.Kernel[]
+---@param kernels table what N.compute gives, or a list of those
 function methods.compute(self, kernels)
   computing(self):compute(kernels)
 end
@@ -199,7 +199,7 @@ end
 
 --- Builds every program that render could need with the same arguments, for hidden objects too.
 --- It takes a kernel as well, whose text is under `compute`.
----@param scene ms.Object|ms.Node|ms.Kernel
+---@param scene ms.Object|ms.Node|table
 ---@param camera? ms.Camera|ms.RenderTarget
 ---@param target? ms.RenderTarget
 ---@return { label: string, vertex: string, fragment: string }[]
@@ -287,7 +287,7 @@ methods._debug = debugger
 
 --- What the script's lines computed at a pixel of the last frame, counted from the top-left; nil over a plain
 --- background. `trace(kernel, i)` gives one invocation of a kernel.
----@param x number|ms.Kernel
+---@param x number|table
 ---@param y number|integer[]
 ---@return ms.Trace?
 function methods.trace(self, x, y)
