@@ -31,7 +31,8 @@ local FLAT, CUBE, VOLUME, ARRAY = textureTypes.flat, textureTypes.cube, textureT
 ---@field finish? fun(texel: ms.Node): ms.Node turns a texel into the node's value
 ---@field isUnfiltered? boolean whether a stage's texture gives the nearest texel
 ---@field measure? ms.Measure a stage's size
----@field pass? ms.ScenePass that draws it
+---@field pass? ms.ScenePass that draws it, or that it is made from
+---@field source? ms.Node that a stage draws into it
 
 --- How it is sampled.
 ---@class ms.Lookup

@@ -76,6 +76,6 @@ registry.define("ao", {
   local mean = surfaces:averageOverTile(rtt.new(visibility(surfaces, parameters), stage)).x
   local smooth = rtt.new(N.vec4(N.vec3(N.pow(N.max(mean, 1e-6), parameters.scale)), 1), stage)
   local find = assert(common.imageOf(smooth)).find
-  local amount = stageTexture.node({ find = find, measure = stage.measure, finish = red }, "float")
+  local amount = stageTexture.node({ find = find, measure = stage.measure, finish = red, source = smooth }, "float")
   return common.result("ao", amount, parameters, resolution)
 end)

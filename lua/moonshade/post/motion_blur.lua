@@ -70,23 +70,27 @@ local function gather(picture, streaks, direction, samples)
     local sum = N.vec4(0):toVar()
     N.Loop(N.int(pairCount), function(i)
       local along = (i + Surfaces.DITHER.x) / pairCount
-      local function tap(sign)
+      for sign = -1, 1, 2 do
         local uv = N.screenUV + direction * (sign * along) / N.screenSize
         local there = streaks:sample(uv)
-        local isBehind = N.saturate(0.5 + (there.z - here.z) / (2 * APART))
-        local reaches = N.saturate(N.vec2(N.length(there.xy), N.length(here.xy)) - along * length + 0.75)
-        return picture:sample(uv), N.mix(reaches.x, reaches.y, isBehind), there.z, N.length(there.xy)
+        local isInOrder = N.saturate(1 + N.vec2(-1, 1) * ((there.z - here.z) / APART))
+        local reaches = N.saturate(N.vec2(N.length(there.xy), N.length(here.xy)) - along * length + 0.75) * isInOrder
+        sum:addAssign((picture:sample(uv) - own) * N.max(reaches.x, reaches.y))
       end
-      local first, firstWeight, firstDepth, firstSpeed = tap(1)
-      local second, secondWeight, secondDepth, secondSpeed = tap(-1)
-      -- What a moving surface hides is taken to be like what shows on the other side.
-      local secondLeads = firstDepth:greaterThan(secondDepth):And(secondSpeed:greaterThan(firstSpeed + 0.5))
-      local firstLeads = secondDepth:greaterThan(firstDepth):And(firstSpeed:greaterThan(secondSpeed + 0.5))
-      sum:addAssign((first - own) * N.select(secondLeads, secondWeight, firstWeight))
-      sum:addAssign((second - own) * N.select(firstLeads, firstWeight, secondWeight))
     end)
     return own + sum / N.max(2 * pairCount, 1)
   end)()
+end
+
+--- The nearest place around this pixel, and its depth. A smoothed edge has its colour, and so must move with it.
+local function nearest(depth)
+  local best = N.vec3(N.screenUV, depth.x)
+  for i = 0, 3 do
+    local uv = N.screenUV + N.vec2(i % 2 * 2 - 1, math.floor(i / 2) * 2 - 1) / N.screenSize
+    local place = N.vec3(uv, depth:sample(uv).x)
+    best = N.mix(best, place, N.float(place.z:lessThan(best.z)))
+  end
+  return best
 end
 
 registry.define("motionBlur", {
@@ -102,13 +106,14 @@ registry.define("motionBlur", {
   }
   local image = common.imageOf(velocity)
   local motion = velocity and common.color(values.node(velocity, "motionBlur's velocity"), "motionBlur's velocity").xy
+  local place = pass and nearest(pass:texture("depth"))
   if not velocity or image and image.pass then
-    motion = (motion or pass:texture("velocity").xy) * N.vec2(0.5, -0.5)
+    motion = (motion or pass:texture("velocity"):sample(place.xy).xy) * N.vec2(0.5, -0.5)
   end
   -- Half of each pixel's streak, in pixels, and the logarithm of its distance.
   local half = motion * N.screenSize * (parameters.shutter / 2)
   half = half * N.min(REACH * tileSide(N.screenSize) / N.max(N.length(half), 1e-6), 1)
-  local depth = pass and N.log(N.clamp(-pass.lens:viewZ(pass:texture("depth").x), 1e-6, 1e18)) or 0
+  local depth = pass and N.log(N.clamp(-pass.lens:viewZ(place.z), 1e-6, 1e18)) or 0
   local streaks = rtt.new(N.vec4(half, depth, 1), { measure = measure, label = "motionBlur", filter = "nearest" })
   local blurred = gather(picture, streaks, dominant(streaks, measure), parameters.samples)
   moment.showsMotion = moment.showsMotion or pass ~= nil

@@ -71,14 +71,15 @@ end
 
 --- How much of this pixel the objects cover: in x where they show, and in y where they are hidden.
 local function cover(pass, shapes)
-  local seen, chosen = 0, 1
+  local seen, chosen, opacity = 0, 1, 1e-3
   for i = 0, 8 do
     local uv = N.screenUV + N.vec2(i % 3 - 1, math.floor(i / 3) - 1) / N.screenSize
     seen, chosen = N.max(seen, pass:texture("depth"):sample(uv).x), N.min(chosen, shapes:getDepthNode():sample(uv))
+    opacity = N.max(opacity, shapes:sample(uv).a) -- a material in GLSL keeps its own
   end
   local front, own = pass.lens:viewZ(seen), pass.lens:viewZ(chosen)
   local isHidden = N.float(chosen:lessThan(1):And((front - own):greaterThan(N.abs(own) * NEARER)))
-  return N.vec4(N.vec2(1 - isHidden, isHidden) * N.saturate(shapes.a), 0, 1)
+  return N.vec4(N.vec2(1 - isHidden, isHidden) * N.saturate(shapes.a / opacity), 0, 1)
 end
 
 --- The distance to each kind of cover, as far as `reach`. Rows and then columns give that of the plane.
@@ -95,7 +96,8 @@ end
 
 --- A distance is whole pixels, plus the share of the last that the cover leaves open, which smooths the line.
 local function edgesOf(pass, shapes, parameters)
-  local stage, width = { measure = pass.measure, label = "outline" }, N.max(parameters.edgeThickness, 0)
+  local stage, width =
+    { measure = pass.measure, label = "outline", filter = "nearest" }, N.max(parameters.edgeThickness, 0)
   local halo = 4 * width * N.float(parameters.edgeGlow:greaterThan(0))
   local covered, reach = rtt.new(cover(pass, shapes), stage), N.min(N.ceil(width + halo) + 1, MAX_REACH)
   local rows = nearest(covered, N.vec2(1, 0), reach, function(share, steps)
@@ -107,7 +109,7 @@ local function edgesOf(pass, shapes, parameters)
   end).xy
   local glow = N.saturate(1 - distance / N.clamp(width + halo, 1e-3, MAX_REACH)) ^ 2 * parameters.edgeGlow
   local edges = N.max(N.saturate(width + 1 - distance), glow) * (1 - N.saturate(covered.x + covered.y))
-  return rtt.new(N.vec4(edges.x, N.max(edges.y - edges.x, 0), 0, 0), stage)
+  return rtt.new(N.vec4(edges.x, N.max(edges.y - edges.x, 0), 0, 0), { measure = pass.measure, label = "outline" })
 end
 
 local function optionsOf(given)

@@ -79,6 +79,17 @@ describe("temporal and screen-space stages:", function()
     it("finds the pass through other stages, and says so when there is none", function()
       local pass = N.pass(ms.Scene { quad({ color = "red" }) }, front())
       near({ 0.5, 0, 0 }, after(2, N.traa(N.rtt(pass * 0.5)):motionBlur())(24, 24))
+      local looped = N.Fn(function()
+        local sum = N.vec4(0):toVar()
+        N.Loop(2, function()
+          sum:addAssign(pass / 4)
+        end)
+        return sum
+      end)()
+      near({ 0.5, 0, 0 }, after(1, N.traa(looped))(24, 24))
+      for _, name in ipairs({ "bloom", "fxaa", "gaussianBlur", "dof", "ao", "motionBlur", "ssr", "ssgi", "outline" }) do
+        assert.equal("vec4", N.traa(N[name](pass)).type)
+      end
       local given =
         N.traa(pass:getTextureNode(), pass:getTextureNode("depth"), pass:getTextureNode("velocity"), front())
       near({ 1, 0, 0 }, after(2, given)(24, 24))
