@@ -205,7 +205,8 @@ describe("a trace", function()
   it("gives the inputs and the output of an author's GLSL", function()
     drawQuad(ms.ShaderMaterial {
       uniforms = { gain = { value = 4 } },
-      vertexShader = "varying vec2 vUv; void main() { vUv = uv; gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1); }",
+      vertexShader = "varying vec2 vUv; void main() { vUv = uv;"
+        .. "gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1); }",
       fragmentShader = "varying vec2 vUv; uniform float gain; void main() { gl_FragColor = vec4(vUv * gain, -1, 1); }",
     })
     local trace = renderer:trace(35, 0)
@@ -339,7 +340,7 @@ describe("painting", function()
     renderer:_debug():paintNaNs()
     stage.near({ 1, 0, 1 }, stage.pixel(25, 8))
     stage.near({ 0, 1, 0 }, stage.pixel(35, 8))
-    renderer:_debug():paint({ node = N.normalView, object = cover })
-    stage.near({ 0, 0, 1 }, stage.pixel(45, 8))
+    renderer:_debug():paint({ node = N.normalView.zzx, object = cover })
+    stage.near({ 1, 1, 0 }, stage.pixel(45, 8))
   end)
 end)

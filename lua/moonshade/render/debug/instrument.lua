@@ -48,7 +48,8 @@ local function finishLog(taps, needed)
   if builder.subject.traits.repeated or builder.subject.traits.batched then
     table.insert(needed, { value = taps:add({ role = "instance" }, "uint", builder:lower(N.instanceIndex)) })
   end
-  for i, kept in ipairs(taps.position and taps.rows.vertex.count > 0 and fromVertices(taps, glsl.PAGE_ROWS + 1) or {}) do
+  local hasPages = taps.position and taps.rows.vertex.count > 0
+  for i, kept in ipairs(hasPages and fromVertices(taps, glsl.PAGE_ROWS + 1) or {}) do
     table.insert(needed, { value = taps:add({ role = "page", index = i - 1 }, "vec4", kept) })
   end
   builder.states.blend, builder.states.blending = false, "none"

@@ -45,7 +45,8 @@ local function notesOf(redraw, logger, object, place, key)
   for own = 0, C.ms_draw_list_count(redraw.tapped.handle) - 1 do
     local info = Redraw.describe(redraw.tapped, own)
     if info.key == key then
-      local tickets, share, color = 1, nil, nil
+      local tickets = 1
+      local share, color
       repeat -- again with smaller shares, if the fragment came too late to have one
         share = reading.shareFor(tickets)
         redraw:draw(redraw.plain, "all", 0, place)
