@@ -54,7 +54,7 @@ end
 
 --- Gives the display, a function that acts and then waits for a pixel to change, and one that saves a picture.
 local function openWide(folder, script)
-  local width, height = 1280, 600
+  local width, height = 1280, 630
   folder:write("scene.lua", script)
   local display = xvfb.start(folder, width .. "x" .. height)
   local process = display:open("scene.lua", width .. "x" .. height)
@@ -69,17 +69,18 @@ local function openWide(folder, script)
     return display:color(width - 14, 40) > 0
   end, "the panel")
   os.execute("sleep 5") -- for the bars of the frames' times to fill
-  return display, after, function(name)
+  local function save(name)
     os.execute("sleep 2")
     display:save(IMAGES .. name .. ".png", width, height)
   end
+  return display, after, save
 end
 
 --- Takes the steps of docs/debugging.md.
 local function photographBug(folder)
   local script = manual.samples("docs/debugging.md")[1].script
   local display, after, save = openWide(folder, script)
-  local bandX, bandY = 815, 262
+  local bandX, bandY = 822, 275
   display:xdotool("key", "F6")
   save("debug-bug")
   after(bandX, bandY, function()
@@ -110,7 +111,7 @@ local function photographProfiler(folder)
   end)
   os.execute("sleep 2")
   display:click(200, 112)
-  display:xdotool("mousemove", 270, 200)
+  display:xdotool("mousemove", 270, 280)
   save("profiler")
 end
 

@@ -117,13 +117,15 @@ end
 
 --- The calls whose first argument is one of these strings, by that.
 ---@param text string a file that compiles, as it was saved
----@param names table<string, any>
+---@param names table a set
 ---@return table<string, ms.CallSite[]>
 function callSites.find(text, names)
   local head = #text - #strings.withoutByteOrderMark(text):gsub("^#[^\r\n]*", "")
   local code = (" "):rep(head) .. strings.blankLua(text:sub(head + 1))
   local found, lineAt = {}, lineCounter(text)
-  for open, first, after, start in code:gmatch('()%(%s*()" *"()%s*,()') do
+  ---@type fun(): integer, integer, integer, integer
+  local positions = code:gmatch('()%(%s*()" *"()%s*,()') --[[@as any]]
+  for open, first, after, start in positions do
     local name = valueAt(text, first, after - 1)
     if names[name] then
       local callee, calleeStart = wordBefore(code, open)

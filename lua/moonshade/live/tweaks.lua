@@ -1,4 +1,4 @@
--- ms.tweak and ms.button. Tweaks are uniform nodes that the window's panel can change, and whose changes outlive reloads.
+-- ms.tweak and ms.button. Tweaks are uniform nodes that the user can change, and whose changes outlive reloads.
 
 local N = require("moonshade.nodes.core")
 local choices = require("moonshade.live.tweak_choices")
@@ -244,7 +244,7 @@ local function choosing(value, list)
   local tweak = not isWord and holding(value)
   for place, choice in ipairs(list) do
     local held = tweak and holding(choice.value)
-    if held and held.format ~= tweak.format then
+    if tweak and held and held.format ~= tweak.format then
       errors.raise("tweak's choices must be like its value, a %s; %s is a %s", tweak.format, choice.label, held.format)
     end
     choice.scalars = held and held.default or { place - 1 }

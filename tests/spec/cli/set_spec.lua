@@ -28,7 +28,8 @@ describe("tweaks with no window", function()
     folder:remove()
   end)
 
-  for _, call in ipairs({ "render a.lua -o a.png --size 4x4", "exec a.lua", "check a.lua", "glsl a.lua", "repl a.lua" }) do
+  local CALLS = { "render a.lua -o a.png --size 4x4", "exec a.lua", "check a.lua", "glsl a.lua", "repl a.lua" }
+  for _, call in ipairs(CALLS) do
     it(("take --set in `%s`, which refuses a wrong name"):format(call), function()
       local function run(options)
         return folder:run({ "sh", "-c", ('"$0" %s %s < /dev/null'):format(call, options), shell.launcher })
@@ -57,9 +58,13 @@ describe("tweaks with no window", function()
   end)
 
   it("are listed, set, pressed and kept from a pipe", function()
-    local result = repl({ ":set line gain 1", ":set", ":press say", ":set edg 1", ":keep", ":keep" }, "--set", "edge=hard")
+    local result =
+      repl({ ":set line gain 1", ":set", ":press say", ":set edg 1", ":keep", ":keep" }, "--set", "edge=hard")
     assert.matches("line gain +1 %(0 to 1%); the script has 0.25\n +edge +hard %(of soft, hard%)", result.stdout)
-    assert.matches("pressed\nKept line gain, edge in a.lua, edge.lua.\n1\thard\nNo tweak has been changed", result.stdout)
+    assert.matches(
+      "pressed\nKept line gain, edge in a.lua, edge.lua.\n1\thard\nNo tweak has been changed",
+      result.stdout
+    )
     assert.matches("no tweak 'edg'.*edge", result.stderr)
     assert.equal(SCRIPT:gsub("0.25", "1"), folder:read("a.lua"))
     assert.equal(MODULE:format("hard"), folder:read("edge.lua"))

@@ -69,8 +69,10 @@ describe("the window's tools", function()
   it("edit an object's field in the scene's tree", function()
     open(
       [[
-      local wall = ms.Mesh { geometry = ms.PlaneGeometry { width = 9, height = 9 }, material = ms.BasicMaterial { color = "red" } }
-      return { scene = ms.Scene { wall, background = "blue" }, camera = ms.PerspectiveCamera { position = { 0, 0, 2 } } }]],
+      local plane = ms.PlaneGeometry { width = 9, height = 9 }
+      local wall = ms.Mesh { geometry = plane, material = ms.BasicMaterial { color = "red" } }
+      local camera = ms.PerspectiveCamera { position = { 0, 0, 2 } }
+      return { scene = ms.Scene { wall, background = "blue" }, camera = camera }]],
       RED
     )
     display:click(NAME_X, 210)

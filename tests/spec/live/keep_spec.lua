@@ -86,7 +86,8 @@ describe("keeping tweaks", function()
   end)
 
   it("changes every call that names the tweak, under any alias, and no other", function()
-    local code = 'local t = ms.tweak\nt("x", $) rawequal("y", 1)\nrawequal("x", 1)\nlocal function later() ms.tweak("x", $) end'
+    local code = 'local t = ms.tweak\nt("x", $) rawequal("y", 1)\nrawequal("x", 1)\n'
+      .. 'local function later() ms.tweak("x", $) end'
     assert.equal(code:gsub("%$", "2"), (kept(code:gsub("%$", "1"), { x = "2" })))
   end)
 
@@ -104,13 +105,17 @@ describe("keeping tweaks", function()
     folder:run({ "chmod", "750", "real.lua" })
     kept('ms.tweak("x", 1)', { x = "2" })
     assert.equal(HEAD .. 'ms.tweak("x", 2)', folder:read("real.lua"))
-    assert.equal("750 regular file\n777 symbolic link\n", folder:run({ "stat", "-c", "%a %F", "real.lua", "a.lua" }).stdout)
+    assert.equal(
+      "750 regular file\n777 symbolic link\n",
+      folder:run({ "stat", "-c", "%a %F", "real.lua", "a.lua" }).stdout
+    )
     assert.equal("a.lua real.lua", folder:list())
   end)
 
   it("changes the literals and no other byte, in random scripts", function()
     local GAPS = { "", " ", "\t", "\n", " --[[ , 1) ]] ", " -- it's \"é\n", "--[==[\n]] ]==]" }
-    local DECOYS = { '-- ms.tweak("t1", 1)\n', "_ = 'ms.tweak(\"t1\", 1)' ", '_ = [=[\nms.tweak("t1", 1)]=] ', '_ = "\\"" ' }
+    local DECOYS =
+      { '-- ms.tweak("t1", 1)\n', "_ = 'ms.tweak(\"t1\", 1)' ", '_ = [=[\nms.tweak("t1", 1)]=] ', '_ = "\\"" ' }
     local VALUES = {
       { "1", "-0.5", "-0.5" },
       { "-.5e1", "7", "7" },

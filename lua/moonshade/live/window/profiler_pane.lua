@@ -8,7 +8,6 @@ local sheet = require("moonshade.live.window.sheet")
 local targetView = require("moonshade.live.window.target_view")
 local C, UI = native.C, native.plugin("overlay")
 
----@type ms.Pane
 local pane = { open = samples.start, close = samples.stop, poll = samples.poll }
 
 local ROW, THUMBNAIL, NAME = 40, 60, 72

@@ -61,7 +61,10 @@ end
 ---@return ms.ProfileRow?
 local function openedRow()
   local opened, nearest = samples.opened, nil
-  for place = 1, opened and profile.count or 0 do
+  if not opened then
+    return nil
+  end
+  for place = 1, profile.count do
     local isNearer = not nearest or math.abs(place - opened.place) < math.abs(nearest - opened.place)
     nearest = profile.rows[place].record.name == opened.name and isNearer and place or nearest
   end

@@ -149,7 +149,7 @@ local function layOutLayer(layer)
     traced.turnCounts = listing.countTurns(layer.values, traced.turns)
     traced.rows = listing.of(layer.values, traced.turns, isExpanded)
   end
-  local rows = traced.rows
+  local rows = traced.rows or {}
   layOutFacts(layer)
   for depth, count in ipairs(traced.turnCounts) do
     layOutTurns(depth, count)
