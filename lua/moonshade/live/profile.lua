@@ -42,7 +42,7 @@ local function note(job, record, frame)
     profile.rows[profile.count], rowByJob[job] = row, row
     row.record, row.render, row.runs, row.cpuSeconds, row.drawCalls = record, frame.number, 0, 0, 0
   end
-  row.runs, row.framebuffer = row.runs + 1, job.target.framebuffer
+  row.runs, row.framebuffer = row.runs + 1, job.target and job.target.framebuffer
   row.sections[row.runs] = record.section --[[@as integer]]
   row.cpuSeconds, row.drawCalls = row.cpuSeconds + record.cpuSeconds, row.drawCalls + record.drawCalls
   profile.drawCalls, profile.triangles = profile.drawCalls + record.drawCalls, profile.triangles + record.triangles

@@ -2,6 +2,7 @@
 
 local Kernel = require("moonshade.compute.kernel")
 local KernelJob = require("moonshade.render.jobs.kernel")
+local Plan = require("moonshade.graph.plan")
 local build = require("moonshade.compute.build")
 local kinds = require("moonshade.base.kinds")
 local moment = require("moonshade.base.frame")
@@ -68,6 +69,9 @@ function Computing:run(kernel)
   end
   local own = keep(self.since, job.record)
   own.name, own.width, own.height = job.name, job.width, job.height
+  if section and Plan.observer then
+    Plan.observer(job, own, self.frame)
+  end
 end
 
 local function beginAll(frame, _, kernels)

@@ -23,4 +23,22 @@ describe(":profile", function()
     assert.matches("\nb node 16x16 1 T T 2 KiB a\n", rows)
     assert.matches("\ntotal 8 T T 11 KiB\n$", rows)
   end)
+
+  it("lists the kernels that `update` runs", function()
+    local folder = shell.folder()
+    finally(function()
+      folder:remove()
+    end)
+    folder:writeAll({
+      input = ":step 3\n:play\n\n:profile\n",
+      ["a.lua"] = [[
+        local ms, N = require "moonshade", require "moonshade.nodes"
+        local numbers = N.instancedArray(8, "float")
+        local count = N.compute(8, function(i) numbers:element(i):addAssign(1) end)
+        return { output = N.vec4(1), update = function() ms.renderer:compute({ count, count }) end }]],
+    })
+    local result = folder:run({ "sh", "-c", '"$0" repl a.lua --size 16x16 < input', shell.launcher })
+    assert.equal("", result.stderr)
+    assert.matches("\nkernel x2 +compute +8x1 ", result.stdout)
+  end)
 end)

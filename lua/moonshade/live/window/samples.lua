@@ -61,7 +61,7 @@ local function take(row, job)
     frameNumber, writers, nextPicture, samples.jobs = profile.number, {}, samples.OPENED + 1, {}
   end
   local sample, opened = samples.jobs[row.place] or { thumbnails = {}, sources = sourcesOf(job) }, samples.opened
-  samples.jobs[row.place], writers[job], writers[job.target] = sample, row.place, row.place
+  samples.jobs[row.place], writers[job], writers[job.target or job] = sample, row.place, row.place
   for attachment, texture in ipairs(profile.texturesOf(row.framebuffer)) do
     local thumbnail = sample.thumbnails[attachment]
     if not thumbnail and nextPicture <= LAST_PICTURE and texture._handle then
