@@ -23,7 +23,7 @@ local settings, tile = frame.settings, frame.tile
 ---@field private means ms.RenderTarget[] one for each tile
 ---@field private spare? ms.RenderTarget
 ---@field private isDisplayed? boolean it averages tone-mapped colours; nil until the first render
----@field private isFlat? boolean the picture is one node, which has no camera to move within the pixel
+---@field private isFlat? boolean the picture is one node or shader, which has no camera to move within the pixel
 local Accumulation = {}
 Accumulation.__index = Accumulation
 
@@ -92,7 +92,11 @@ function Accumulation:survey()
   local app, first = self.app, self.app.definition
   app:drawPicture()
   self.isDisplayed = display.latest.holder == display.maskedLight
-  self.isFlat = first.output ~= nil and not first.draw and #frame.records == 1
+  if first.output then
+    self.isFlat = not first.draw and #frame.records == 1
+  else
+    self.isFlat = first.scene and first.scene._isFlat
+  end
   if self.isFlat then
     self.tiles.side = self.tiles.side or math.max(self.export.width, self.export.height)
   end

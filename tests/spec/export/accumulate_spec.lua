@@ -65,6 +65,13 @@ describe("--accumulate", function()
     stage.near({ 0, 0.75, 1, 0.75, 0 }, row(export(body, "--accumulate 16"), 7, 11))
   end)
 
+  it("smooths a Shadertoy shader", function()
+    folder:write("toy.glsl", "void mainImage(out vec4 c, vec2 p) { c = vec4(step(8.5, p.x)); }")
+    local words = { shell.launcher, "render", "toy.glsl", "-o", "out.png", "--size", "32x32", "--accumulate", "16" }
+    assert.equal(0, folder:run(words).status)
+    stage.near({ 0, 0.5, 1 }, row(pictures.read(folder.path .. "/out.png"), 7, 9))
+  end)
+
   it("averages light before tone mapping, and spares what is spared", function()
     local body = 'ms.renderer.toneMapping = "reinhard" quad.position.x = 1 / 32 quad.material.color = { 6, 6, 6 } '
     stage.near({ 3 / 4, 6 / 7 }, row(export(body, "--accumulate 16"), 8, 9))

@@ -46,6 +46,7 @@ function Layer.new(file)
   material._label, mesh._label = file.path, file.path
   local self =
     setmetatable({ scene = Scene.new({ mesh }), material = material, inputs = file.inputs, sizes = {} }, Layer)
+  self.scene._isFlat = true -- no camera moves its picture
   self.properties = material._passes[1]._layout.properties
   for index = 0, math.max(table.maxn(file.inputs.channels), 3) do
     local name, channel = "iChannel" .. index, file.inputs.channels[index]
