@@ -29,6 +29,41 @@ local function segment(lens, origin, direction, reach)
   return start, run * N.min(toEdges.x, toEdges.y, 1)
 end
 
+--- Steps on until the ray may have crossed a surface, and gives whether it has. The last step's surface counts too, or
+--- the ray would step over the rim of it.
+local function advance(march, steps, placeOf, rayAt, thickness)
+  local crosses = N.bool(false):toVar()
+  N.Loop(N.int(steps + 1 - march.step), function()
+    march.last:assign(march.along)
+    march.lastSeen:assign(march.seen)
+    march.wasBehind:assign(march.isBehind)
+    march.along:assign(placeOf(march.step))
+    march.step:addAssign(1)
+    local _, distance, seen = rayAt(march.along)
+    march.seen:assign(seen)
+    march.isBehind:assign(distance:greaterThan(seen))
+    local isNear = march.wasBehind:Not():Or(distance:lessThan(seen + thickness))
+    crosses:assign(distance:greaterThan(N.min(seen, march.lastSeen)):And(isNear))
+    N.If(crosses, function()
+      N.Break()
+    end)
+  end)
+  return crosses
+end
+
+--- Halves the last step towards the crossing.
+local function refine(march, rayAt)
+  local before, after = march.last:toVar(), march.along:toVar()
+  N.Loop(HALVINGS, function()
+    local middle = ((before + after) / 2):toVar()
+    local _, distance, seen = rayAt(middle)
+    local isPast = distance:greaterThan(N.min(seen, N.select(march.wasBehind, 1e30, march.lastSeen))):toVar()
+    after:assign(N.select(isPast, middle, after))
+    before:assign(N.select(isPast, before, middle))
+  end)
+  return after
+end
+
 ---@class ms.ScreenRay
 ---@field origin ms.Node in view space
 ---@field direction ms.Node
@@ -54,38 +89,28 @@ function screenRays.trace(surfaces, picture, ray)
     local distance = N.select(lens.range.z:greaterThan(0), place.z, 1 / place.z)
     return place.xy, distance, -lens:viewZ(surfaces.depth:sample(place.xy).x)
   end
-  local found, last, lastSeen, wasBehind =
-    N.vec4(0):toVar(), N.float(0):toVar(), N.float(1e30):toVar(), N.bool(false):toVar()
-  N.Loop(N.int(steps + 1), function(i)
-    local share = N.min((i + ray.dither) / steps, 1)
-    local along = N.mix(least, 1, ray.steps and share * share or share)
-    local _, distance, seen = rayAt(along)
-    -- The last step's surface counts too, or the ray would step over the rim of it.
-    N.If(
-      distance:greaterThan(N.min(seen, lastSeen)):And(wasBehind:Not():Or(distance:lessThan(seen + ray.thickness))),
-      function()
-        local before, after = last:toVar(), along:toVar()
-        N.Loop(HALVINGS, function()
-          local middle = ((before + after) / 2):toVar()
-          local _, midway, there = rayAt(middle)
-          local isPast = midway:greaterThan(N.min(there, N.select(wasBehind, 1e30, lastSeen))):toVar()
-          after:assign(N.select(isPast, middle, after))
-          before:assign(N.select(isPast, before, middle))
-        end)
-        local uv, reached, there = rayAt(after)
-        uv = surfaces:snap(uv)
-        local faces = N.dot(surfaces:normal(uv), ray.direction):lessThan(0)
-        local isThere = surfaces.depth:sample(uv).x:lessThan(1):And(N.abs(reached - there):lessThan(ray.thickness))
-        N.If(faces:And(isThere), function()
-          local margin = N.saturate((0.5 - N.abs(uv - 0.5)) / BORDER)
-          found:assign(N.vec4(N.min(picture:sample(uv).rgb, 65000), 1) * (margin.x * margin.y))
-          N.Break()
-        end)
-      end
-    )
-    last:assign(along)
-    lastSeen:assign(seen)
-    wasBehind:assign(distance:greaterThan(seen))
+  local march = { step = N.float(0):toVar(), last = N.float(0):toVar(), along = N.float(0):toVar() }
+  march.lastSeen, march.seen = N.float(1e30):toVar(), N.float(1e30):toVar()
+  march.wasBehind, march.isBehind = N.bool(false):toVar(), N.bool(false):toVar()
+  local function placeOf(step)
+    local share = N.min((step + ray.dither) / steps, 1)
+    return N.mix(least, 1, ray.steps and share * share or share)
+  end
+  local found = N.vec4(0):toVar()
+  -- Neighbouring rays cross surfaces at different steps. With the loops apart, they still refine them together.
+  N.Loop(N.int(steps + 1), function()
+    N.If(advance(march, steps, placeOf, rayAt, ray.thickness):Not(), function()
+      N.Break()
+    end)
+    local uv, reached, there = rayAt(refine(march, rayAt))
+    uv = surfaces:snap(uv)
+    local faces = N.dot(surfaces:normal(uv), ray.direction):lessThan(0)
+    local isThere = surfaces.depth:sample(uv).x:lessThan(1):And(N.abs(reached - there):lessThan(ray.thickness))
+    N.If(faces:And(isThere), function()
+      local margin = N.saturate((0.5 - N.abs(uv - 0.5)) / BORDER)
+      found:assign(N.vec4(N.min(picture:sample(uv).rgb, 65000), 1) * (margin.x * margin.y))
+      N.Break()
+    end)
   end)
   return found
 end
