@@ -41,7 +41,7 @@ local C = require("moonshade.native").C
 ---@field blocks table<ms.Block, table> for each block being lowered, the values that depend on it
 ---@field declarations table<ms.Declaration, integer>
 ---@field contexts table<ms.Node, true> those that the program depends on
----@field needs ms.Need[] as a list and as a set
+---@field needs { [integer]: ms.Need, [ms.Need]: true } as a list and as a set
 ---@field states table in place of the pass's; `drawsLate` puts it among the transparent, and `isSkipped` draws nothing
 ---@field shared table<any, any> for nodes to keep what they make once in a build
 ---@field readsMaterial boolean whether a callback looked at the material, so that no other can share the build

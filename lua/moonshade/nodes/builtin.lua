@@ -12,7 +12,7 @@ local builtin = {}
 ---@param example? string
 ---@return ms.Node
 function builtin.export(name, doc, value, example)
-  return registry.define(name, { doc = doc, example = example or "N." .. name }, value)
+  return registry.define(name, { doc = doc, example = example or ("N." .. name) }, value)
 end
 
 local function lowerRedefinable(builder, self)

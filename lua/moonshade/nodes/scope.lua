@@ -7,6 +7,7 @@ local scope = {}
 ---@class ms.Block
 ---@field statements ms.Statement[]
 ---@field parent? ms.Block
+---@field firstSite? integer the order of the first of the script's nodes that was made in it
 ---@field call ms.Call
 ---@field depth integer
 ---@field isOpen boolean while it is being recorded

@@ -73,6 +73,7 @@ end
 
 --- Each entry point ends with a tail call of this, so that the frame above is its caller's.
 ---@param count integer of the nodes that had been made when it began
+---@diagnostic disable-next-line: duplicate-set-field
 function errors.leave(count, result, ...)
   if getmetatable(result) ~= NODE then
     return result, ...

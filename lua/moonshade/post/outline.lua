@@ -158,7 +158,7 @@ registry.define("outline", {
     )
   end
   assert(common.imageOf(made)).pass = pass
-  local members = common.result("outline", made, parameters)._members
+  local members = assert(common.result("outline", made, parameters)._members)
   for name, edge in pairs({ visibleEdge = edges.x, hiddenEdge = edges.y }) do
     members.get[name] = function()
       return edge

@@ -38,6 +38,7 @@ registry.define("ssgi", {
 }, function(input, depth, normals, camera)
   local picture, measure = common.texture(input, "ssgi's input")
   local pass = depth and Surfaces.findPass(input) or not depth and Surfaces.passOf(input, "ssgi") or nil
+  ---@cast pass ms.ScenePass
   local surfaces =
     Surfaces.new("ssgi", depth or pass:texture("depth"), normals or pass and pass:texture("normal"), camera)
   local parameters = { giIntensity = N.uniform(1), aoIntensity = N.uniform(1), radius = N.uniform(1e9) }

@@ -64,6 +64,7 @@ registry.define("ssr", {
   local picture, measure = common.texture(input, "ssr's input")
   local pass = depth and metalness and Surfaces.findPass(input) or nil
   pass = pass or not (depth and metalness) and Surfaces.passOf(input, "ssr") or nil
+  ---@cast pass ms.ScenePass
   local surfaces =
     Surfaces.new("ssr", depth or pass:texture("depth"), normals or pass and pass:texture("normal"), camera)
   local parameters =

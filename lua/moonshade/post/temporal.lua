@@ -45,7 +45,7 @@ local function neighbourhood(picture, depth)
     end
   end
   local deviation = N.sqrt(N.max(squares / 9 - (sum / 9) * (sum / 9), 0))
-  return { low = low, high = high, mean = sum / 9, deviation = deviation, nearest = nearest.xy }
+  return { low = low, high = high, mean = sum / 9, deviation = deviation, nearest = assert(nearest).xy }
 end
 
 --- What is brighter than white counts for less, so that a highlight that one frame catches does not flash.

@@ -10,6 +10,11 @@ local flattening = {}
 
 local LAYOUT = Framebuffer.layout({ formats = { "rgba8" } })
 
+local function newFlat(picture)
+  local color = N.texture(picture:texture(1))
+  return { node = N.vec4(color.rgb * color.a, 1), target = Resource.new("window", "kept", LAYOUT) }
+end
+
 --- The ms_target to show.
 ---@param frame ms.Frame
 ---@param display ms.Display
@@ -18,11 +23,9 @@ function flattening.target(frame, display)
   local picture, target = display.picture, display:target()
   if not frame.settings:keepsAlpha() then
     return target
-  elseif not display.flat then
-    local color = N.texture(picture:texture(1))
-    display.flat = { node = N.vec4(color.rgb * color.a, 1), target = Resource.new("window", "kept", LAYOUT) }
   end
-  local flat, records = display.flat, frame.records
+  local flat, records = display.flat or newFlat(picture), frame.records
+  display.flat = flat
   frame:aim(flat, picture.width, picture.height)
   local root = NodeRoot.of(flat.node, flat, flat.target:setSize(picture.width, picture.height), modes.PLAIN)
   root.job.list.root.material._isInternal = true

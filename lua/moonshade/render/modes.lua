@@ -43,7 +43,7 @@ end
 
 local function newMode()
   lastId = lastId + 1
-  local mode = { id = lastId }
+  local mode = { id = lastId } ---@type table<string, any>
   for _, feature in ipairs(FEATURES) do
     mode[feature] = wanted[feature] or false
   end
@@ -53,7 +53,9 @@ end
 --- The mode with the features that were filled in since `begin`. It lasts while a build uses it.
 ---@return table<string, any>
 function modes.select()
-  local branch, last = root, #FEATURES
+  local branch, last =
+    root, --[[@as any]]
+    #FEATURES
   for depth = 1, last - 1 do
     local value = wanted[FEATURES[depth]] or false
     branch[value] = branch[value] or setmetatable({}, depth == last - 1 and LEAVES or BRANCH)

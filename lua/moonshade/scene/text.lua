@@ -244,7 +244,7 @@ function methods._raycast(self, search, report)
   local isFront = (slope < 0) == (world:determinant() >= 0)
   local shows = material.visible and (self._billboard or material.side ~= (isFront and "back" or "front"))
   if shows and u >= 0 and u <= 1 and v >= 0 and v <= 1 then
-    report(distance, { normal = (slope < 0 and normal or -normal):normalize(), uv = vector.vec2(u, v) })
+    report(distance, { normal = normal:normalize() * (slope < 0 and 1 or -1), uv = vector.vec2(u, v) })
   end
 end
 

@@ -71,7 +71,8 @@ describe("while a program compiles", function()
         local plane = ms.PlaneGeometry { width = 4, height = 4 }
         caster = ms.Mesh { geometry = plane, material = ms.BasicMaterial { side = "double" }, castShadow = true }
         caster.position.z = 9
-        local wall = ms.Mesh { geometry = plane, material = ms.LambertMaterial { emissive = "#0000ff" }, receiveShadow = true }
+        local wall = ms.Mesh { geometry = plane, material = ms.LambertMaterial { emissive = "#0000ff" } }
+        wall.receiveShadow = true
         local sun = ms.DirectionalLight { position = { 0, 0, 20 }, intensity = 4, castShadow = true }
         return { scene = ms.Scene { caster, wall, sun }, camera = ms.PerspectiveCamera { position = { 0, 0, 3 } } }]]
       )

@@ -18,6 +18,8 @@ local ANNOTATED = {
   ["base.color"] = "Color ColorLike ColorConstructors",
   ["scene.layers"] = "Layers",
   ["scene.raycast"] = "Hit",
+  ["render.debug.reading"] = "TracedValue",
+  ["render.debug.surfaces"] = "Trace",
   ["loaders.gltf"] = "LoadedModel",
 }
 

@@ -175,7 +175,7 @@ end
 ---@param probed any
 ---@param x any
 ---@param y any
----@return number ...
+---@return any ... a number for each component
 function Debugger:probe(probed, x, y)
   if not (node.is(probed) and types.byName[probed.type]) then
     kinds.refuse("what is probed", "a node of a scalar, a vector or a matrix", probed)

@@ -138,7 +138,7 @@ end
 
 --- What a build says of its taps. It is one of its needs.
 ---@class ms.Tapped: ms.Need
----@field rows table<string, table<integer, ms.Tap>>
+---@field rows table<string, { [integer]: ms.Tap, count: integer }>
 ---@field origin? ms.Origin the material's
 
 --- A function for modes.instrumented.

@@ -79,7 +79,7 @@ end
 ---@param replay fun(job: ms.KernelJob, look: fun(plan: ms.Plan, frame: ms.Frame)) runs all that the job needs
 ---@return ms.Trace
 function kernels.trace(kernel, index, replay)
-  local place, notes = placeOf(kernel, index), nil
+  local place, notes = placeOf(kernel, index), {}
   kernel._tapped = kernel._tapped
     or setmetatable({ _instrument = LOGGER, _build = false, _job = false, _isInternal = true }, { __index = kernel })
   local job = KernelJob.of(kernel._tapped)

@@ -203,7 +203,7 @@ function reading.fileOf(site)
 end
 
 --- The script's values among the notes, in the order of its lines and turns.
----@param notes ms.Note[]
+---@param notes { [integer]: ms.Note, isCut?: boolean }
 ---@return ms.TracedValue[] values
 ---@return boolean isCut whether turns were left out
 function reading.values(notes)

@@ -28,7 +28,7 @@ end
 local function new(texture, kind)
   local map, name = newCube(), ("environment (%s)"):format(kind)
   -- As in three.js, an HDR panorama is mirrored without mipmaps, in which its lamps would swell.
-  map._derived = { flat = kind == "sharp" and newCube("linear") or nil }
+  map._derived = kind == "sharp" and { flat = newCube("linear") } or {}
   map._job = Job.new(MapJob, { name = name, mapKind = kind, map = map, drawn = {} })
   map._job.resource, texture._derived[kind] = Resource.ofTextures(name, { map, map._derived.flat }), map
   return map._job

@@ -31,7 +31,7 @@ local rtt = {}
 ---@field initial? ms.Node feedback's first previous frame
 ---@field steps? integer of feedback, in each frame
 ---@field converges? boolean feedback that goes on while a still picture settles
----@field lastSeen { destination?: table, width?: integer, height?: integer } of the last frame that used it
+---@field lastSeen? { destination?: table, width?: integer, height?: integer } of the last frame that used it
 
 --- The node under one context, or for feedback its previous frame. It is the need of the programs that sample it.
 ---@class ms.RttNeed: ms.Need
