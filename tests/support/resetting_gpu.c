@@ -11,7 +11,8 @@ static long reads;
 static unsigned status;
 
 static void count_read(int x, int y, int width, int height, unsigned format, unsigned type, void *pixels) {
-  if (reads++ == strtol(getenv("READS_BEFORE_RESET"), NULL, 10)) {
+  const char *allowed = getenv("READS_BEFORE_RESET");
+  if (allowed && reads++ == strtol(allowed, NULL, 10)) {
     status = GUILTY_CONTEXT_RESET;
   }
   read_pixels(x, y, width, height, format, type, pixels);

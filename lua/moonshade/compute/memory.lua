@@ -25,7 +25,7 @@ local memory = {}
 ---@field bind fun(self: any, builder: ms.Builder, isWritten: boolean): ms.Node a resource, or outside kernels a sampler
 
 --- An element, or a member of one.
----@class ms.Cell
+---@class ms.MemoryCell
 ---@field memory ms.Memory
 ---@field own ms.Type
 ---@field address ms.Node int: of its first word, or of the first element's if the index is out of range

@@ -18,7 +18,7 @@ local outputs = {}
 ---@class ms.Output
 ---@field name string
 ---@field node ms.Node a vec4
----@field format string
+---@field format? string of any but the colour
 ---@field blends? boolean as the colour does; any other replaces what is there
 
 --- How a pass keeps its transparent surfaces apart from its colour.

@@ -10,6 +10,7 @@ local Framebuffer = require("moonshade.resources.framebuffer")
 ---@field height integer
 ---@field samples integer
 ---@field framebuffer? ms.Framebuffer a transient one has this only while its plan runs
+---@field colors? ms.Texture[] in place of a framebuffer
 ---@field own? ms.Framebuffer what it has in place of a shared one
 ---@field ownLayout? ms.AttachmentLayout
 ---@field history? ms.History of which it is one side

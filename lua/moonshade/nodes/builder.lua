@@ -14,6 +14,7 @@ local C = require("moonshade.native").C
 ---@field label string
 ---@field origin? ms.Origin
 ---@field passIndex integer
+---@field isLayer? boolean it is transparent, in a pass that does not sort such surfaces
 ---@field material table
 ---@field attributes table<string, { location: integer, size: integer }> the geometry's
 ---@field properties table<string, ms.Property>

@@ -24,7 +24,6 @@ local FLAT, CUBE, VOLUME, ARRAY = textureTypes.flat, textureTypes.cube, textureT
 ---@field find fun(builder: ms.Builder): ms.Source
 ---@field type? ms.TextureType nil for a 2D texture
 ---@field isCube? boolean
----@field source? ms.Node that an rtt draws
 ---@field texture? ms.Texture if it is a node's own
 ---@field cell? ms.Source
 ---@field isDrawn? boolean by a job, though it is not top-down

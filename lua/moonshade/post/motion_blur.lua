@@ -106,10 +106,9 @@ registry.define("motionBlur", {
   }
   local image = common.imageOf(velocity)
   local motion = velocity and common.color(values.node(velocity, "motionBlur's velocity"), "motionBlur's velocity").xy
-  local place = pass and nearest(pass:texture("depth"))
+  ---@cast pass ms.ScenePass
+  local place = pass and nearest(pass:texture("depth")) --[[@as ms.Node]]
   if not velocity or image and image.pass then
-    ---@cast pass -nil
-    ---@cast place -nil
     motion = (motion or pass:texture("velocity"):sample(place.xy).xy) * N.vec2(0.5, -0.5)
   end
   -- Half of each pixel's streak, in pixels, and the logarithm of its distance.

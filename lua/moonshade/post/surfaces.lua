@@ -139,7 +139,8 @@ end
 ---@return ms.ScenePass
 function Surfaces.passOf(value, stage)
   local problem = "%s needs a pass, or a node that is made from one, as in N.%s(N.pass(scene, camera))"
-  return Surfaces.findPass(value) or errors.raise(problem, stage, stage)
+  local pass = Surfaces.findPass(value) or errors.raise(problem, stage, stage)
+  return pass --[[@as ms.ScenePass]]
 end
 
 --- A stage's own texture, or else the node drawn without loss.

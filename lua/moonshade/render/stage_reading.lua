@@ -29,7 +29,7 @@ end
 ---@return number[]
 local function draw(need)
   local frame, job = renderer._frame, Job.new(ReadJob, { name = "read", need = need, plans = {} })
-  local seen, records, wasRepeat = need.options.lastSeen, frame.records, moment.isRepeat
+  local seen, records, wasRepeat = need.options.lastSeen or {}, frame.records, moment.isRepeat
   if seen.destination and seen.destination ~= renderer._display then
     frame:aim(seen.destination, seen.width, seen.height, moment.camera)
   else

@@ -5,17 +5,17 @@ local spelling = require("moonshade.base.spelling")
 
 local choices = {}
 
----@alias ms.Choice "animation"|"camera"|"variant"
+---@alias ms.ViewerChoice "animation"|"camera"|"variant"
 
 --- The command line's words: a name or a number for each choice, and the path of a panorama.
 ---@type { animation?: string, camera?: string, variant?: string, environment?: string }
 choices.given = {}
 
 --- From 1; 0 is the viewer's own choice.
----@type table<ms.Choice, integer>
+---@type table<ms.ViewerChoice, integer>
 local stepped = {}
 
----@param kind ms.Choice
+---@param kind ms.ViewerChoice
 ---@param names string[]
 ---@return integer
 local function givenIndex(kind, names)
@@ -34,7 +34,7 @@ local function givenIndex(kind, names)
   return number or 0
 end
 
----@param kind ms.Choice
+---@param kind ms.ViewerChoice
 ---@param names string[] those that the model has
 ---@return integer index from 1; 0 for the viewer's own choice
 function choices.get(kind, names)
@@ -42,7 +42,7 @@ function choices.get(kind, names)
 end
 
 --- Goes on to the next, and after the last back to the viewer's own.
----@param kind ms.Choice
+---@param kind ms.ViewerChoice
 ---@param names string[]
 ---@return string what is now chosen, in words
 function choices.step(kind, names)

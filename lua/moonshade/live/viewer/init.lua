@@ -73,7 +73,7 @@ local function reshape(camera, aspect)
   end
 end
 
----@param names table<ms.Choice, string[]>
+---@param names table<ms.ViewerChoice, string[]>
 ---@param key string
 local function takeKey(names, key)
   local kind = KEYS[key]

@@ -56,7 +56,7 @@ local function notesOf(redraw, logger, object, place, key)
         tickets = color[0] * 2
       until reading.shareFor(color[0]) >= share
       local tapped = instrument.of(builds.byId[info.variant])
-      local rows = tapped.rows.fragment
+      local rows = tapped.rows.fragment --[[@as table<integer, ms.Tap>]]
       return color[0] > 0 and reading.ofLog(rows, share, color[0], color[2]) or nil, tapped, rows[color[1]]
     end
   end

@@ -95,7 +95,7 @@ end
 ---@return ms.Resource?
 function CaptureJob.provide(need, frame, reader)
   local self, view = need.job, reader.view
-  local scene = self.camera
+  local scene = self.camera ---@type any
   while scene._parent do
     scene = scene._parent
   end
