@@ -315,9 +315,6 @@ static bool add_members(collector *self, const object_detail *detail) {
 
 static bool add_detailed(collector *self, ms_object *object) {
   const object_detail *detail = object->detail;
-  if (detail->is_batch) {
-    return add_members(self, detail);
-  }
   if (detail->is_repeated && detail->count == 0 && !self->view->finds_everything) {
     return true;
   }
@@ -367,9 +364,10 @@ static bool add_object(collector *self, const outline_entry *entry) {
   self->flags = object->mirrored ? DRAW_MIRRORED : 0;
   self->hands = NULL;
   self->model = NULL;
-  if (object->geometry) {
-    object->geometry->watchers |= self->watcher;
+  if (object->detail && object->detail->is_batch) {
+    return add_members(self, object->detail);
   }
+  object->geometry->watchers |= self->watcher;
   if (object->detail) {
     return add_detailed(self, object);
   }

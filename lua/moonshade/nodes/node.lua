@@ -22,6 +22,7 @@ local node = {}
 ---@field _isColor? boolean made by N.color
 ---@field _isVariable? boolean
 ---@field _site integer|ms.Site see sites.lua
+---@field _original? ms.Node the shared node of which it is one caller's copy
 ---@field _isShared? boolean a function gives every caller this very node
 ---@field _place? ms.Place
 ---@field _parts? ms.Node[] of a composite that can be assigned to: its members, which can be too

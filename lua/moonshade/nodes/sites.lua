@@ -95,7 +95,7 @@ function errors.leave(count, result, ...)
   if place then
     if isShared then
       made = copyOf(result)
-      result = made
+      made._original, result = result, made
     end
     stamp(made, place)
     for i = 1, select("#", ...) do

@@ -80,6 +80,7 @@ local function sharedSet(builder, lookups)
   for i, each in ipairs(lookups) do
     local image = each._data.image
     local uv = each.uvNode or textures.defaultCoordinates(builder, image, image.find(builder))
+    uv = uv._original or uv
     shared = (i == 1 or rawequal(uv, shared)) and uv or nil
   end
   return shared or N.uv(not attributes.uv and attributes.uv1 and 1 or 0)

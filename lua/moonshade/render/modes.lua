@@ -53,9 +53,8 @@ end
 --- The mode with the features that were filled in since `begin`. It lasts while a build uses it.
 ---@return table<string, any>
 function modes.select()
-  local branch, last =
-    root, --[[@as any]]
-    #FEATURES
+  ---@type any, integer
+  local branch, last = root, #FEATURES
   for depth = 1, last - 1 do
     local value = wanted[FEATURES[depth]] or false
     branch[value] = branch[value] or setmetatable({}, depth == last - 1 and LEAVES or BRANCH)

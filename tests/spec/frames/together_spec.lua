@@ -62,10 +62,12 @@ local LASTING = [[
   local function garbage(draw)
     for _ = 1, 10 do draw() end
     collectgarbage("stop")
-    draw()
-    local before = collectgarbage("count")
-    for _ = 1, 10 do draw() end
-    local grown = collectgarbage("count") - before
+    local grown = math.huge
+    for _ = 1, 3 do -- a table that the collector has tidied may grow once more
+      local before = collectgarbage("count")
+      for _ = 1, 10 do draw() end
+      grown = math.min(grown, collectgarbage("count") - before)
+    end
     collectgarbage("restart")
     return grown * 1024
   end
