@@ -1,4 +1,4 @@
--- What each temporal or screen-space stage adds to a frame of 640x360, with a knot that turns on a glossy floor.
+-- What each temporal stage or look adds to a frame of 640x360, with a knot that turns on a glossy floor.
 
 local N = require("moonshade.nodes")
 local bench = require("support.bench")
@@ -34,3 +34,15 @@ for _, name in ipairs({ "traa", "motionBlur", "ssr", "ssgi" }) do
 end
 bench.report("outline adds", time(N.outline(N.pass(scene, camera), { knot })) - plain, "ms")
 bench.report("oitPass adds", time(N.oitPass(scene, camera)) - plain, "ms")
+
+local looks = "renderOutput sobel rgbShift chromaticAberration dotScreen film vignette afterImage radialBlur boxBlur "
+  .. "hashBlur bilateralBlur lensflare smaa sharpen"
+for name in looks:gmatch("%S+") do
+  bench.report(name .. " adds", time(N[name](N.pass(scene, camera))) - plain, "ms")
+end
+local grade = ms.Texture { width = 33, height = 33, depth = 33, format = "rgba32f" }
+bench.report("lut3D adds", time(N.lut3D(N.pass(scene, camera), grade)) - plain, "ms")
+bench.report("transition adds", time(N.transition(N.pass(scene, camera), N.vec3(0), N.screenUV.x)) - plain, "ms")
+for _, name in ipairs({ "ssaaPass", "pixelationPass", "toonOutlinePass" }) do
+  bench.report(name .. " adds", time(N[name](scene, camera)) - plain, "ms")
+end

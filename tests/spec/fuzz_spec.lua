@@ -64,6 +64,11 @@ FORMATS["glTF texts"].use = function(folder)
   drawModel(ms.loadGLTF(folder .. "model.gltf"))
 end
 
+FORMATS["colour tables"] = { "look.cube" }
+FORMATS["colour tables"].use = function(folder)
+  stage.evaluate(N.lut3D(N.vec3(0.5), ms.Texture { path = folder .. "look.cube" }))
+end
+
 local function isFault(message)
   return not message:find("^[^:\n]+:") or message:find("moonshade/[%w_/]+%.lua:%d+") or message:find("OpenGL")
 end

@@ -8,6 +8,22 @@ files["picture.tga.meta"] =
 files["sign.effect.meta"] = '{ "uuid": "effect-id" }'
 files["chunks/order.chunk"] = "#pragma define ORDERED(c) c.ORDER\n"
 
+files["look.cube"] = [[
+TITLE "Turn" # red becomes green
+LUT_3D_SIZE 2
+DOMAIN_MIN 0 0 0
+DOMAIN_MAX 1 1 1
+
+0 0 0
+0 1 0
+0 0 1
+0 1 1
+1 0 0
+1 1 0
+1 0 1
+1.0 1.0 1e0
+]]
+
 files["sign.effect"] = [[
 // A banner, which is no part of any block.
 CCEffect %{

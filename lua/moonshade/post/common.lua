@@ -109,6 +109,20 @@ local function addResolution(members, stageName, resolution)
   end
 end
 
+--- What a look that needs no texture returns: its colour, with its parameters as members.
+---@param stageName string
+---@param color ms.Node
+---@param parameters table<string, ms.Node>
+---@return ms.Node
+function common.inline(stageName, color, parameters)
+  local members = { get = {}, set = {}, methods = {} }
+  for name, parameter in pairs(parameters) do
+    addParameter(members, stageName, name, parameter)
+  end
+  color._members = members
+  return color
+end
+
 --- What a stage's function returns: its texture, with its parameters as members.
 ---@param stageName string
 ---@param texture ms.Node

@@ -7,9 +7,8 @@ local common = require("moonshade.post.common")
 local errors = require("moonshade.base.errors")
 local node = require("moonshade.nodes.node")
 local rtt = require("moonshade.render.jobs.rtt")
-local spelling = require("moonshade.base.spelling")
+local search = require("moonshade.nodes.search")
 local stageTexture = require("moonshade.render.stage_texture")
-local textures = require("moonshade.nodes.textures")
 
 local TILE = 4
 
@@ -92,45 +91,13 @@ function Surfaces:averageOverTile(noisy, share)
   end)()
 end
 
---- Calls `visit` with the nodes that an Fn's statements hold, and those of the blocks within them.
-local function visitStatements(holder, visit, isSeen)
-  if node.is(holder) then
-    visit(holder)
-  elseif type(holder) == "table" and not getmetatable(holder) and not isSeen[holder] then
-    isSeen[holder], holder = true, holder.statements or holder
-    for _, part in ipairs(holder) do
-      visitStatements(part, visit, isSeen)
-    end
-    for _, key in ipairs(spelling.keys(holder)) do
-      visitStatements(holder[key], visit, isSeen)
-    end
-  end
-end
-
 --- The nearest pass that a node is made from, through any stages and calls.
 ---@param value any
 ---@return ms.ScenePass?
 function Surfaces.findPass(value)
-  local queue, isSeen = { node.is(value) and value or nil }, {}
-  local function visit(input)
-    if node.is(input) and not isSeen[input] then
-      queue[#queue + 1], isSeen[input] = input, true
-    end
-  end
-  for _, each in ipairs(queue) do
-    local lookup, data = textures.lookupOf(each), each._data
-    if lookup and lookup.image.pass then
-      return lookup.image.pass
-    end
-    visit(lookup and lookup.image.source)
-    for _, input in ipairs(each._inputs or {}) do
-      visit(input)
-    end
-    if type(data) == "table" and rawget(data, "block") then
-      visit(data.result)
-      visitStatements(data.block, visit, isSeen)
-    end
-  end
+  return search.nearest(value, function(_, image)
+    return image and image.pass
+  end)
 end
 
 --- The same, for a stage that cannot do without.

@@ -88,13 +88,14 @@ end
 ---@param rendererContext? ms.Node
 ---@param toneMask? ms.Node|false 1 where tone mapping is left out
 ---@param toneMapping? string in place of the renderer's
+---@param isEncoded? boolean whether the node encodes its own colours
 ---@return table<string, any>
-function Display:mode(rendererContext, toneMask, toneMapping)
+function Display:mode(rendererContext, toneMask, toneMapping, isEncoded)
   local features, settings = modes.begin(), self.settings
   features.readsToneMask, features.rendererContext = toneMask, rendererContext
   features.finish, features.toneMapping = finish, settings.keepsLight and "none" or toneMapping or settings.toneMapping
   features.encodesSRGB, features.keepsAlpha, features.tiled =
-    settings:encodesSRGB(), settings:keepsAlpha(), self.tile.isOn
+    not isEncoded and settings:encodesSRGB(), settings:keepsAlpha(), self.tile.isOn
   return modes.select()
 end
 

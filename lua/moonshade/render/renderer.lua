@@ -15,6 +15,7 @@ local SceneRoot = require("moonshade.render.scene_root")
 local Settings = require("moonshade.render.settings")
 local Tile = require("moonshade.render.tile")
 local View = require("moonshade.render.view")
+local Transform = require("moonshade.render.jobs.transform")
 local builds = require("moonshade.effect.builds")
 local class = require("moonshade.base.class")
 local clipping = require("moonshade.resources.clipping")
@@ -93,7 +94,9 @@ local function rootForNode(self, output, options)
     errors.raise("a node replaces all that it is drawn over, and so takes no `clear`")
   elseif not target then
     aimAtDisplay(frame, display, moment.camera)
-    return NodeRoot.of(output, display, display.picture, display:mode(frame.settings.contextNode))
+    local isTransformed = Transform.isIn(output)
+    local mode = display:mode(frame.settings.contextNode, nil, isTransformed and "none" or nil, isTransformed)
+    return NodeRoot.of(output, display, display.picture, mode)
   end
   ---@cast target -nil
   local resource = aimAtTarget(frame, target, moment.camera)

@@ -25,6 +25,7 @@ local textures = require("moonshade.nodes.textures")
 ---@field mrt? ms.Node
 ---@field eyes? ms.Eyes
 ---@field jitter? number[] in pixels. It takes the place of multisampling.
+---@field shift? number[] a jitter that is the same in each frame
 ---@field jitteredIn? integer the number of the render that the jitter is for
 ---@field chooseRoots? fun(self: ms.ScenePass, roots: ms.Object[]) lists what it draws in place of its whole scene
 ---@field layering? ms.Layering

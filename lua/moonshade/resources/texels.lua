@@ -20,6 +20,7 @@ local texels = {}
 --- Pixels on their way to or from the GPU: rows from v = 0, slice after slice, in the elements of their format.
 ---@class ms.Pixels: ms.Extent
 ---@field pixels ffi.cdata*
+---@field domain? { low: number[], high: number[] } the colours that a colour table spans
 ---@field image? ffi.cdata* the decoded file that owns them
 
 local BYTE = { low = 0, high = 255, name = "a number from 0 to 255" }

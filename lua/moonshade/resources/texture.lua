@@ -4,6 +4,7 @@ local CubeTexture = require("moonshade.resources.cube_texture")
 local TextureBase = require("moonshade.resources.texture_base")
 local arrays = require("moonshade.resources.arrays")
 local class = require("moonshade.base.class")
+local colorTable = require("moonshade.resources.color_table")
 local errors = require("moonshade.base.errors")
 local ffi = require("ffi")
 local formats = require("moonshade.resources.formats")
@@ -31,7 +32,11 @@ Texture.sizeKind = kinds.integer(1, 2 ^ 20)
 Texture.formatKind = kinds.enum({ "rgba8", "rgba16f", "rgba32f", "r8", "r16f", "r32f", "rg16f", "rg32f" })
 
 local function setPath(self, path)
-  if self._textureType ~= textureTypes.flat then
+  if colorTable.isNamedBy(path) then
+    if self._textureType ~= textureTypes.volume then
+      errors.raise("%s cannot take a .cube file: make a new Texture with that path", self._textureType.noun)
+    end
+  elseif self._textureType ~= textureTypes.flat then
     errors.raise("%s cannot be read from a file: give it data", self._textureType.noun)
   end
   path = paths.resolve(path)
@@ -176,7 +181,7 @@ local Class = class.define("Texture", {
   parent = TextureBase.Class,
   methods = { clone = clone },
   fields = {
-    path = { kind = kinds.string, set = setPath, doc = "A PNG, JPEG, WebP, HDR, TGA or BMP file." },
+    path = { kind = kinds.string, set = setPath, doc = "A PNG, JPEG, WebP, HDR, TGA or BMP file, or a .cube table." },
     data = {
       kind = DATA,
       get = getData,
@@ -247,7 +252,7 @@ function Texture.make(Own, fields, state)
   if fields.depth ~= nil and fields.layers ~= nil then
     errors.raise("a Texture takes depth, for a 3D texture, or layers, for an array texture, but not both")
   end
-  local textureType = fields.depth ~= nil and textureTypes.volume
+  local textureType = (fields.depth ~= nil or colorTable.isNamedBy(fields.path)) and textureTypes.volume
     or fields.layers ~= nil and textureTypes.array
     or textureTypes.flat
   local self = class.assign(TextureBase.bare(Own, textureType, state), fields, CONTENTS)

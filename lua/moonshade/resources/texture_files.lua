@@ -1,6 +1,7 @@
 -- Textures whose texels come from files, and follow them in the live loop.
 
 local TextureBase = require("moonshade.resources.texture_base")
+local colorTable = require("moonshade.resources.color_table")
 local storage = require("moonshade.resources.texture_storage")
 local texels = require("moonshade.resources.texels")
 local watched = require("moonshade.base.watched")
@@ -17,7 +18,7 @@ end
 local function upload(self, paths, flips)
   local faces = {}
   for i, path in ipairs(paths) do
-    faces[i] = texels.ofFile(path, flips)
+    faces[i] = self._textureType.depthField and colorTable.read(path) or texels.ofFile(path, flips)
   end
   storage.upload(self, self.isCubeTexture and texels.checkCube(faces) or faces)
   return self

@@ -38,7 +38,7 @@ end
 function storage.share(self, source)
   C.ms_texture_share(self._handle, source._handle)
   self._width, self._height, self._depth, self._format = source._width, source._height, source._depth, source._format
-  self._ownsStorage = false
+  self._ownsStorage, self._domain = false, source._domain
 end
 
 ---@param self ms.Texture
@@ -71,7 +71,7 @@ function storage.upload(self, faces)
       C.ms_image_free(face.image)
     end
   end
-  self._ownsStorage, self._isBorrowed, self._lender = true, nil, nil
+  self._ownsStorage, self._isBorrowed, self._lender, self._domain = true, nil, nil, first.domain
   watched.forget(self)
 end
 

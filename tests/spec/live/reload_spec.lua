@@ -245,6 +245,18 @@ describe("a reload", function()
     end)
   end)
 
+  it("follows a colour table and its domain", function()
+    run(function(live)
+      local text = "LUT_3D_SIZE 2\nDOMAIN_MIN 0 0 0\nDOMAIN_MAX 1 1 1\n"
+        .. "0 0 0\n0 1 0\n0 0 1\n0 1 1\n1 0 0\n1 1 0\n1 0 1\n1 1 1\n"
+      live.write("look.cube", text)
+      live.script('return { output = N.lut3D(N.vec3(1, 0, 0), ms.Texture { path = "look.cube" }) }')
+      live.shows("0 255 0")
+      live.write("look.cube", (text:gsub("MIN 0 0 0", "MIN 0 -1 0"):gsub("MAX 1 1 1", "MAX 1 0 1")))
+      live.shows("0 255 255")
+    end)
+  end)
+
   it("leaves nothing behind", function()
     run(function(live)
       live.picture("map.tga", 255, 0, 0)

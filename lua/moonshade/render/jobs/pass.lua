@@ -116,7 +116,7 @@ function Drawing:discover(frame)
   frame.camera = frame.camera or camera
   views.name, views.origin, views.passContext = pass.name, pass.origin, pass.contextNode
   views.isClear, views.eyes = pass.transparent, pass.eyes
-  views.jitter = pass.jitteredIn == frame.number and pass.jitter or nil
+  views.jitter = pass.jitteredIn == frame.number and pass.jitter or pass.shift
   views.keepsPast = views.keepsPast or views.jitter ~= nil
   views:survey(frame, Object.kind.check(pass.scene, "the pass's scene"), camera, width, height)
   local target, layout = self.target, layouts.scene(frame.settings, views.outputs, self.readsDepth)
