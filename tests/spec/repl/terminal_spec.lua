@@ -63,7 +63,7 @@ describe("the REPL on a terminal", function()
     tty:waitFor("> N%.smoothstep%(0, 1, ball%.position$")
     ask(".x)", "float node: smoothstep%(0, 1, 0%)")
     tty:type("ball:getWorld\t")
-    tty:waitFor("\ngetWorldDirection +getWorldPosition%s+getWorldQuaternion\n> ball:getWorld$")
+    tty:waitFor("\ngetWorldDirection +getWorldQuaternion\ngetWorldPosition +getWorldScale\n> ball:getWorld$")
   end)
 
   for name, saved in pairs({

@@ -50,8 +50,8 @@ local function spell(value, spelling, depth, binding)
     return spell(value._inputs[index], spelling, depth + 1, inner or 0)
   end
   spelling.left = spelling.left - 1
-  if spelling.names[value] then
-    return spelling.names[value]
+  if spelling.names[value._original or value] then
+    return spelling.names[value._original or value]
   elseif form == "constant" then
     return constant(value.type, detail)
   elseif value._members and (value._members.set or {}).value and not value.isContextNode then

@@ -12,7 +12,8 @@ local wordSet = strings.wordSet
 
 -- By class: what repeats another field, is shown another way, or is too large to read.
 local LEFT_OUT = {
-  Object = wordSet("name children parent quaternion lookAt matrixWorld layers projectionMatrix matrixWorldInverse"),
+  Object = wordSet("name children parent quaternion lookAt matrix matrixWorld layers"),
+  Camera = wordSet("projectionMatrix matrixWorldInverse"),
   Material = wordSet("name effect effectAsset hash passes technique properties states"),
   Geometry = wordSet("name morph groups index position normal uv uv1 uv2 uv3 color tangent skinIndex skinWeight"),
   Texture = wordSet("name data faces"),
