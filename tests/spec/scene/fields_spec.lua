@@ -66,7 +66,7 @@ local function editShader(shader)
 end
 
 local SPECIAL = {
-  matrix = ms.mat4.compose({ 0.5, 0, 3 }, { 0, 0, 0.4 }, { 1, 1, 1 }),
+  matrix = ms.mat4.compose({ 0, 0, 3 }, { 0.4, 0.3, 0 }, { 1, 2, 1 }), -- agrees with the recipes, whose fields win
   animations = { ms.AnimationClip {} },
   quaternion = { 0, 0, 0.6, 0.8 },
   viewport = { 0.25, 0, 0.5, 1 },
