@@ -29,6 +29,14 @@ registry.defer({
   "moonshade.render.instanced_array",
 })
 
+registry.deferEach({
+  densityFogFactor = "moonshade.nodes.fog",
+  exponentialHeightFogFactor = "moonshade.nodes.fog",
+  fog = "moonshade.nodes.fog",
+  rangeFogFactor = "moonshade.nodes.fog",
+  RaymarchingBox = "moonshade.nodes.rays",
+})
+
 ---@type table<string, any>
 local N = require("moonshade.base.public").N
 

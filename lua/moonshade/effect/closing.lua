@@ -8,6 +8,19 @@ local view = require("moonshade.nodes.view_block").nodes
 
 local closing = {}
 
+--- An author's GLSL gives only a depth, from which the pixel's place follows.
+local function foggedByGraph(graph, color, depth)
+  local redefined = require("moonshade.nodes.redefined")
+  if not depth then
+    return redefined(graph, { N.output }, { color })
+  end
+  local across = (screenInputs.fragmentCoordinate.xy - view.viewport.xy) / view.viewport.zw * 2 - 1
+  local nearest = view.projectionMatrixInverse * N.vec4(across, -1, 1)
+  local point = N.vec3(nearest.xy * N.mix(depth / -nearest.z, 1 / nearest.w, view.isOrthographic), -depth)
+  local world = (N.cameraWorldMatrix * N.vec4(point, 1)).xyz
+  return redefined(graph, { N.output, N.positionView, N.positionWorld }, { color, point, world })
+end
+
 --- The fog's alpha is its density, if it is exponential.
 ---@param subject ms.Subject
 ---@param color ms.Node vec4
@@ -16,6 +29,8 @@ local closing = {}
 function closing.fogged(subject, color, depth)
   if not subject.mode.fog or subject.options.fog == false then
     return color
+  elseif subject.mode.fog ~= true then
+    return foggedByGraph(subject.mode.fog, color, depth)
   end
   depth = depth or -N.positionView.z
   local clear = (1 - N.smoothstep(view.fogRange.x, view.fogRange.y, depth)) * N.exp(-(view.fogColor.a * depth) ^ 2)

@@ -69,7 +69,7 @@ inputs.viewPosition = redefinable(inView)
 export(
   "positionView",
   "The position in the view, where the camera looks along -z.",
-  varying(inputs.viewPosition, "positionView")
+  redefinable(varying(inputs.viewPosition, "positionView"))
 )
 export(
   "positionViewDirection",

@@ -13,7 +13,8 @@ local WHITE = { 1, 1, 1 }
 function sceneState.addFeatures(features, scene, settings)
   features.environment = scene._environment ~= nil
   features.highPrecision, features.logarithmicDepth = settings.highPrecision, settings.logarithmicDepthBuffer
-  features.fog, features.clips = scene._fog ~= nil, settings.clippingPlanes ~= nil and #settings.clippingPlanes > 0
+  features.fog = scene._fogNode or scene._fog ~= nil
+  features.clips = settings.clippingPlanes ~= nil and #settings.clippingPlanes > 0
 end
 
 --- Both fogs are one formula: a ramp that an exponential fog puts out of reach, and a density that a ramp lacks.

@@ -32,6 +32,18 @@ local BACKGROUND = kinds.optional({
   end,
 })
 
+local ENVIRONMENT = kinds.optional({
+  name = "a texture or a node",
+  type = "ms.Texture|ms.Node",
+  check = function(value, label)
+    return (node.is(value) and BACKGROUND_NODE or Texture.kind).check(value, label)
+  end,
+})
+
+local FOG_NODE = kinds.optional(kinds.where("a vec4 node, such as N.fog gives", function(value)
+  return node.is(value) and value.type == "vec4"
+end, "ms.Node"))
+
 Scene.new, Scene.Class = Object.define("Scene", {
   fields = {
     background = { kind = BACKGROUND, doc = "What lies behind everything; black, or transparent, if nil." },
@@ -42,7 +54,7 @@ Scene.new, Scene.Class = Object.define("Scene", {
       default = vector.vec3(0),
       doc = "Turns a panorama or cube map background.",
     },
-    environment = { kind = kinds.optional(Texture.kind), doc = "A cube map or panorama that lights the scene." },
+    environment = { kind = ENVIRONMENT, doc = "A cube map, a panorama or a node such as N.sky that lights the scene." },
     environmentIntensity = { kind = kinds.number, default = 1, doc = "Multiplies the environment's light." },
     environmentRotation = {
       kind = vector.kind(3),
@@ -50,6 +62,7 @@ Scene.new, Scene.Class = Object.define("Scene", {
       doc = "Turns the environment, by Euler angles.",
     },
     fog = { kind = kinds.optional(Fog.kind), doc = "Fades what is far away." },
+    fogNode = { kind = FOG_NODE, doc = "Gives each surface's fogged colour, in place of fog: see N.fog." },
     overrideMaterial = { kind = kinds.optional(Material.kind), doc = "Drawn in place of every object's own." },
   },
 })

@@ -7,6 +7,7 @@ local class = require("moonshade.base.class")
 local errors = require("moonshade.base.errors")
 local euler = require("moonshade.render.euler")
 local formats = require("moonshade.resources.formats")
+local node = require("moonshade.nodes.node")
 local prefilter = require("moonshade.render.prefilter")
 local textureTypes = require("moonshade.resources.texture_types")
 local C = require("moonshade.native").C
@@ -101,6 +102,10 @@ function MapJob.provide(need, frame, reader)
     texture = view.scene._environment
     place(reader.list, view.scene)
   end
+  local live
+  if need.map and node.is(texture) then
+    texture, live = require("moonshade.render.jobs.node_cube").declare(frame, texture)
+  end
   if not need.map then
     return
   elseif class.isDisposed(texture) then
@@ -109,7 +114,7 @@ function MapJob.provide(need, frame, reader)
     view:leaveOut(reader, need.slot)
     return
   end
-  local live = Texture.live[texture] and frame:provide(texture._need, reader)
+  live = live or Texture.live[texture] and frame:provide(texture._need, reader)
   local isFlat = need.map == "sharp" and not texture.isCubeTexture and formats[texture._format].isFloat
   texture = Texture.lenderIfAlike(texture)
   texture._derived = texture._derived or {}
