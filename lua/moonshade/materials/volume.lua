@@ -93,9 +93,12 @@ local function march(builder, color)
 end
 
 local function shade(builder, _, color)
-  return scope.record(nil, N.Fn(function()
-    return march(builder, color)
-  end))
+  return scope.record(
+    nil,
+    N.Fn(function()
+      return march(builder, color)
+    end)
+  )
 end
 
 local STATES = { transparent = true, side = "back", depthTest = false, depthWrite = false }

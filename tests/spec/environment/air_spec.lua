@@ -33,7 +33,8 @@ describe("a fogNode", function()
       fog = true,
       vertexShader = "#include <fog_pars_vertex>\nvoid main() { vec4 mvPosition = modelViewMatrix * vec4(position, 1);"
         .. "gl_Position = projectionMatrix * mvPosition;\n#include <fog_vertex>\n}",
-      fragmentShader = "#include <fog_pars_fragment>\nvoid main() { gl_FragColor = vec4(1);\n#include <fog_fragment>\n}",
+      fragmentShader = "#include <fog_pars_fragment>\nvoid main() { gl_FragColor = vec4(1);"
+        .. "\n#include <fog_fragment>\n}",
     }
     local scene = ms.Scene { stage.quad(material), fogNode = N.fog("black", N.step(0, N.positionWorld.x)) }
     near({ 1 }, colorAt(scene, -0.3))
@@ -59,7 +60,10 @@ describe("a sky", function()
   it("is blue above by day, and red towards a setting sun", function()
     local sky = N.sky()
     local function towards(direction)
-      renderer:render(ms.Scene { background = sky, backgroundIntensity = 0.3 }, ms.PerspectiveCamera { lookAt = direction })
+      renderer:render(
+        ms.Scene { background = sky, backgroundIntensity = 0.3 },
+        ms.PerspectiveCamera { lookAt = direction }
+      )
       return stage.pixel(32, 8)
     end
     local day = towards({ 0, 1, 1 })
@@ -72,7 +76,8 @@ end)
 --- A sun overhead, and a roof over all that has a positive x.
 local function halfRoofed()
   local sun = ms.DirectionalLight { intensity = 2 * math.pi, position = { 0, 4, 0 }, castShadow = true }
-  local roof = ms.Mesh { geometry = ms.BoxGeometry { width = 4, depth = 40 }, position = { 2, 2, 0 }, castShadow = true }
+  local roof =
+    ms.Mesh { geometry = ms.BoxGeometry { width = 4, depth = 40 }, position = { 2, 2, 0 }, castShadow = true }
   sun.shadow.camera.top, sun.shadow.camera.bottom = 15, -15
   return ms.Scene { sun, roof }, sun
 end
@@ -96,7 +101,9 @@ describe("a volume", function()
     end
     for _, scattering in ipairs({ front, N.step(0, N.positionWorld.z) }) do
       local scene, material = halfRoofed(), ms.VolumeMaterial { steps = 64, scatteringNode = scattering }
-      scene:add(ms.Mesh { geometry = ms.BoxGeometry { width = 4, depth = 2 }, material = material, receiveShadow = true })
+      scene:add(
+        ms.Mesh { geometry = ms.BoxGeometry { width = 4, depth = 2 }, material = material, receiveShadow = true }
+      )
       near({ 0.5 * (1 - math.exp(-1)) }, colorAt(scene, -1), 0.02)
       near({ 0 }, colorAt(scene, 1))
     end

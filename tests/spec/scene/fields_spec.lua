@@ -71,6 +71,7 @@ local SPECIAL = {
   quaternion = { 0, 0, 0.6, 0.8 },
   viewport = { 0.25, 0, 0.5, 1 },
   layers = 2,
+  fogNode = N.fog("red", 0.5),
   morphTargetInfluences = { 0.5 },
   groups = { { 0, 6 } },
   states = { side = "back" },
