@@ -56,4 +56,6 @@ local scene = ms.Scene {
 
 ms.renderer.toneMapping = "aces"
 
-return { scene = scene, camera = ms.PerspectiveCamera { far = 5000, position = { 0, 5, 0 }, lookAt = { -4, 8.5, -20 } } }
+local camera = ms.PerspectiveCamera { far = 5000, position = { 0, 5, 0 }, lookAt = { -4, 8.5, -20 } }
+
+return { scene = scene, camera = camera }
