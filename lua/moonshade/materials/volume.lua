@@ -64,7 +64,7 @@ end
 local function surroundings(builder)
   local up, around = N.cameraViewMatrix:element(1).xyz, environment.of(builder)
   local sum = lights.ambient(builder, N.vec3(0))
-  return (around and sum + (around.irradiance(up) + around.irradiance(-up)) / 2 or sum) / math.pi
+  return (around and sum + (around.irradiance(up) + around.irradiance(up:negate())) / 2 or sum) / math.pi
 end
 
 local function march(builder, color)

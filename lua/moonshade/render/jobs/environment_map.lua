@@ -104,7 +104,7 @@ function MapJob.provide(need, frame, reader)
   end
   local live
   if need.map and node.is(texture) then
-    texture, live = require("moonshade.render.jobs.node_cube").declare(frame, texture)
+    texture, live = require("moonshade.render.jobs.node_cube").declare(frame, texture --[[@as ms.Node]])
   end
   if not need.map then
     return
