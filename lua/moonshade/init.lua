@@ -29,6 +29,7 @@ local EXPORTS = {
   Effect = { "effect.effect", "public" },
   Material = { "effect.material", "new" },
   ShaderMaterial = { "effect.shader_material", "new" },
+  ShadowMaterial = { "materials.shadow" },
   RawShaderMaterial = { "effect.shader_material", "newRaw" },
   UniformsGroup = { "effect.uniforms_group", "new" },
   loadGLTF = { "loaders.gltf", "load" },
@@ -65,6 +66,8 @@ local EXPORTS = {
   DirectionalLight = { "scene.lights", "newDirectional" },
   PointLight = { "scene.lights", "newPoint" },
   SpotLight = { "scene.lights", "newSpot" },
+  RectAreaLight = { "scene.lights", "newRectArea" },
+  LightProbe = { "scene.lights", "newProbe" },
   LOD = { "scene.lod" },
   raycast = { "scene.raycast", "along" },
 

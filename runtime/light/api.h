@@ -8,6 +8,8 @@ enum { MS_MAX_LIGHTS = 4096, MS_MAX_SHADOW_LIGHTS = 64 };
 typedef enum ms_light_kind {
   MS_LIGHT_AMBIENT,
   MS_LIGHT_HEMISPHERE,
+  MS_LIGHT_PROBE,
+  MS_LIGHT_AREA,
   MS_LIGHT_DIRECTIONAL,
   MS_LIGHT_POINT,
   MS_LIGHT_SPOT
@@ -20,13 +22,15 @@ typedef struct ms_shadow_camera {
 
 typedef struct ms_shadow_settings {
   int32_t map_size;
-  double bias, normal_bias, radius, intensity;
+  double bias, normal_bias, radius, softness, intensity;
   ms_shadow_camera camera;
 } ms_shadow_settings;
 
 typedef struct ms_light_settings {
   ms_light_kind kind;
   int32_t serial; // by which shaders tell it from the others
+  int32_t slot;   // which of the scene's spot maps or probes it has, from 1; 0 for none
+  double width, height;
   double color[3], ground_color[3], intensity;
   double distance, decay, angle, penumbra;
   double target[3]; // in the world, unless an object is the target

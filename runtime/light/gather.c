@@ -1,4 +1,4 @@
-// Finds the lights that shine in a view. Ambient and hemisphere lights are summed; the rest become lamps.
+// Finds the lights that shine in a view. Ambient and hemisphere lights are also summed.
 #include "core/error.h"
 #include "light/set.h"
 
@@ -7,6 +7,7 @@ static void destroy(void *self) {
   ARRAY_FREE(set->lights);
   ARRAY_FREE(set->serials);
   ARRAY_FREE(set->lamps);
+  ARRAY_FREE(set->broad_lights);
   ARRAY_FREE(set->grid.spans);
   ARRAY_FREE(set->grid.counts);
   solids_free(&set->solids);
@@ -122,6 +123,32 @@ static void add_hemisphere(ms_light_set *set, const ms_light_settings *settings,
   }
 }
 
+static vector half_side(const ms_light_set *set, const double *world, int column, double length) {
+  return vector_scale(frame_direction_in(&set->view.frame, vector_unit(vector_column(world, column))), length / 2);
+}
+
+static void add_broad_light(ms_light_set *set, const ms_light *light) {
+  const ms_light_settings *settings = &light->settings;
+  const double *world = ms_object_world(light->object);
+  vector color = {settings->color[0], settings->color[1], settings->color[2]};
+  broad_light made = {.kind = settings->kind, .serial = settings->serial, .slot = settings->slot};
+  made.color = vector_scale(color, settings->intensity);
+  if (settings->kind == MS_LIGHT_HEMISPHERE) {
+    vector ground = {settings->ground_color[0], settings->ground_color[1], settings->ground_color[2]};
+    made.shape[0] = frame_direction_in(&set->view.frame, vector_unit(vector_column(world, 3)));
+    made.shape[1] = vector_scale(vector_subtract(color, ground), settings->intensity / 2);
+    made.color = vector_subtract(made.color, made.shape[1]);
+  } else if (settings->kind == MS_LIGHT_AREA) {
+    // It shines along its -z even where its matrix mirrors.
+    vector front = vector_cross(vector_column(world, 0), vector_column(world, 1));
+    double handedness = vector_dot(front, vector_column(world, 2)) < 0 ? -1 : 1;
+    made.shape[0] = frame_point_in(&set->view.frame, vector_column(world, 3));
+    made.shape[1] = half_side(set, world, 0, settings->width * handedness);
+    made.shape[2] = half_side(set, world, 1, settings->height);
+  }
+  ARRAY_PUSH(set->broad_lights, made);
+}
+
 static void add_light(ms_light_set *set, const ms_light *light) {
   const ms_light_settings *settings = &light->settings;
   vector position = vector_column(ms_object_world(light->object), 3);
@@ -133,8 +160,11 @@ static void add_light(ms_light_set *set, const ms_light *light) {
     return;
   } else if (settings->kind == MS_LIGHT_HEMISPHERE) {
     add_hemisphere(set, settings, position);
-  } else {
+  } else if (settings->kind >= MS_LIGHT_DIRECTIONAL) {
     add_lamp(set, light, position);
+  }
+  if (settings->kind < MS_LIGHT_DIRECTIONAL) {
+    add_broad_light(set, light);
   }
 }
 
@@ -146,7 +176,7 @@ bool ms_light_set_gather(ms_light_set *set, ms_object *root, const ms_viewpoint 
   set->view = lens_of(viewpoint);
   set->layers = viewpoint->layers;
   set->header = (light_header){0};
-  set->lamps.count = set->maps.count = set->findings.map_count = 0;
+  set->broad_lights.count = set->lamps.count = set->maps.count = set->findings.map_count = 0;
   set->findings.culprit = UINT32_MAX;
   if (set->lights.count > MS_MAX_LIGHTS) {
     set->findings.culprit = set->lights.items[MS_MAX_LIGHTS]->object->id;

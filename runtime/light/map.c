@@ -11,7 +11,8 @@ frame map_frame(vector origin, vector z) {
 }
 
 double map_guard(const ms_shadow_settings *shadow) {
-  double texels = fmin(3 + 3 * shadow->radius, shadow->map_size / 4.0);
+  double penumbra = shadow->softness > 0 ? shadow->map_size / 12.0 : 0; // as in materials/soft_shadows.lua
+  double texels = fmin(3 + 3 * shadow->radius + penumbra, shadow->map_size / 4.0);
   return shadow->map_size / (shadow->map_size - 2 * texels);
 }
 

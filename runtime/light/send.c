@@ -1,13 +1,15 @@
 // Writes the table of lights. materials/lights.lua and materials/shadows.lua read it, and these are its rows:
 //
 //   the header              light_header
-//   each lamp               colour, -decay / 2 | cone axis, cone offset | serial, shadow's row
+//   each lamp               colour, -decay / 2 | cone axis, cone offset | serial, shadow's row, map's slot, softness
 //   a list of all lamps     rows of its first entry, of the first with no shadow, and of the end
 //   a list for each cell    likewise
 //   each shadow             splits, whether it is a cube | bias, normal bias, intensity, taps a side, and then
 //     each of its maps      four rows of the matrix from the view | its centre and half size in the atlas |
 //                           a texel in the world, the blur's radius, a texel in clip space, last depth
 //   the lists' entries      position, and 1 / range^2 with the lamp's index in its lowest bits
+//   the broad lights' lists rows of the first ambient or hemisphere light, probe and area light, and of the end
+//   each broad light        serial, slot | colour | three rows of its shape
 //
 // The header is here, and not in the view's block, because llvmpipe reads a row faster than four uniforms.
 // Fetching rows is much of a lamp's cost to a pixel, so an entry does not spend one on the index alone.
@@ -18,9 +20,10 @@
 #include <string.h>
 
 enum { HEADER_ROWS = sizeof(light_header) / sizeof(float[4]) };
-enum { LAMP_ROWS = 3, SHADOW_ROWS = 2, MAP_ROWS = 6, MAX_TAPS_A_SIDE = 8 };
+enum { LAMP_ROWS = 3, SHADOW_ROWS = 2, MAP_ROWS = 6, BROAD_ROWS = 5, MAX_TAPS_A_SIDE = 8 };
 
 _Static_assert(MS_MAX_LIGHTS == 1U << 12U, "an entry has twelve bits for a lamp's index");
+_Static_assert(MS_LIGHT_HEMISPHERE == 1 && MS_LIGHT_PROBE == 2 && MS_LIGHT_AREA == 3, "these number the broad lists");
 
 // A directional light is a point light this far away that does not decay. The square still fits a float.
 static const double FAR_AWAY = 1e18;
@@ -170,6 +173,30 @@ static void put_whole_list(const ms_light_set *set, size_t list, size_t row) {
   }
 }
 
+static void put_broad_light(const broad_light *each, size_t row) {
+  put_integer(row, 0, (size_t)each->serial);
+  put_integer(row, 1, (size_t)each->slot);
+  put_reals(row + 1, each->color, 0);
+  for (size_t i = 0; i < COUNT_OF(each->shape); i++) {
+    put_reals(row + 2 + i, each->shape[i], 0);
+  }
+}
+
+static void put_broad_lists(const ms_light_set *set, size_t lists) {
+  size_t row = lists + 1;
+  put_integer(lists, 0, row);
+  for (size_t column = 1; column < 4; column++) {
+    for (size_t i = 0; i < set->broad_lights.count; i++) {
+      const broad_light *each = &set->broad_lights.items[i];
+      if ((each->kind == MS_LIGHT_AMBIENT ? MS_LIGHT_HEMISPHERE : each->kind) == column) {
+        put_broad_light(each, row);
+        row += BROAD_ROWS;
+      }
+    }
+    put_integer(lists, column, row);
+  }
+}
+
 static bool reserve(size_t row_count) {
   uint32_t address;
   return row_count <= table.rows.end || gpu_table_take(&table, (uint32_t)row_count - table.rows.end, &address);
@@ -181,7 +208,8 @@ bool ms_light_set_send(ms_light_set *set, int32_t atlas_width, int32_t atlas_hei
   size_t count = set->lamps.count;
   size_t first_list = HEADER_ROWS + count * LAMP_ROWS + 1;
   size_t row = first_list + set->grid.counts.count;
-  if (!reserve(row + set->maps.count * (SHADOW_ROWS + MAP_ROWS) + count + set->grid.entry_count)) {
+  size_t broad_lists = row + set->maps.count * (SHADOW_ROWS + MAP_ROWS) + count + set->grid.entry_count;
+  if (!reserve(broad_lists + 1 + set->broad_lights.count * BROAD_ROWS)) {
     return false;
   }
   entries.count = 0;
@@ -192,10 +220,14 @@ bool ms_light_set_send(ms_light_set *set, int32_t atlas_width, int32_t atlas_hei
     put_lamp(set, each, lamp_row);
     put_integer(lamp_row + 2, 0, (size_t)each->light->settings.serial);
     put_integer(lamp_row + 2, 1, each->map_count ? row : 0);
+    put_integer(lamp_row + 2, 2, (size_t)each->light->settings.slot);
+    gpu_table_set(&table, (lamp_row + 2) * 4 + 3, real_word(each->light->settings.shadow.softness));
     row = each->map_count ? put_shadow(set, each, row, atlas) : row;
   }
   put_whole_list(set, first_list - 1, row);
   put_cell_lists(set, first_list, row + count);
+  put_broad_lists(set, broad_lists);
+  set->header.sky_axis[3] = (float)broad_lists;
   set->header.cell_stride[3] = (float)first_list;
   put_header(&set->header);
   gpu_table_upload(&table);

@@ -19,6 +19,15 @@ typedef struct lamp {
   double splits[MAX_CASCADES - 1]; // the view depths at which each cascade gives way to the next
 } lamp;
 
+// An ambient, hemisphere or area light, or a probe, that shines in this frame. It is in no cell.
+typedef struct broad_light {
+  ms_light_kind kind;
+  int32_t serial, slot;
+  vector color; // times its intensity; a hemisphere's mean
+  // A rectangle's centre and half sides in the view, or a hemisphere's axis and swing.
+  vector shape[3];
+} broad_light;
+
 // One depth map: a spot light's, a side of a point light's cube, or a cascade of a directional light's.
 typedef struct shadow_map {
   frame frame;
@@ -57,7 +66,7 @@ typedef struct cell_grid {
 // The table's first rows, which hold for the whole view. Directions are in the view.
 typedef struct light_header {
   float ambient[3][4];  // irradiance in red, green and blue: what a normal's x, y and z each add, and the mean
-  float sky_axis[4];    // of the hemisphere light with the most contrast
+  float sky_axis[4];    // of the hemisphere light with the most contrast; then the row of the lists of broad lights
   float sky_swing[4];   // what it adds to the mean straight along that axis
   float tiles[4];       // a cell's x and y are the position's, over the perspective's divisor, times xy plus zw
   float slices[4];      // its z is the bits of the float (depth + z), times x plus y
@@ -78,6 +87,7 @@ struct ms_light_set {
   uint32_t layers;
   light_header header;
   ARRAY(lamp) lamps;
+  ARRAY(broad_light) broad_lights;
   cell_grid grid;
   solids solids;
   ARRAY(shadow_map) maps;

@@ -35,6 +35,10 @@ local function apply(base, slots)
   local passes = 1 - amount * N.mix(F0, 1, brdf.grazing(nv))
   return {
     direct = function(light)
+      if light.lobe then
+        local albedo = brdf.albedo(nv, roughness)
+        return light.lobe(normal, view, roughness ^ 2) * (amount * N.mix(F0, 1, albedo.bias / albedo.total))
+      end
       local cosines = brdf.cosines(normal, view, light.direction)
       local fresnel = N.mix(F0, 1, brdf.grazing(cosines.vh))
       return light.color * (amount * cosines.nl * fresnel * brdf.ggx(cosines, roughness ^ 2))

@@ -4,6 +4,7 @@ local Effect = require("moonshade.effect.effect")
 local Material = require("moonshade.effect.material")
 local N = require("moonshade.nodes.core")
 local kinds = require("moonshade.base.kinds")
+local lightList = require("moonshade.nodes.light_list")
 local lit = require("moonshade.materials.lit")
 local tables = require("moonshade.base.tables")
 
@@ -72,6 +73,7 @@ end
 local FINISH = {
   options = {
     lightingModel = lit.option,
+    lightsNode = { kind = kinds.optional(lightList.kind), doc = "From N.lights: the only lights that reach it." },
     alphaHash = { kind = kinds.boolean, default = false, doc = "Alpha is the share of its pixels that are drawn." },
     dithering = { kind = kinds.boolean, default = false, doc = "Fine noise hides the bands in its gradients." },
     shadowSide = {

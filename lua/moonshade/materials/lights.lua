@@ -1,6 +1,7 @@
 -- The scene's lights, as a shading model sees them. They are data, so that no change to them needs a new program.
 
 local N = require("moonshade.nodes.core")
+local lightList = require("moonshade.nodes.light_list")
 local lightTable = require("moonshade.materials.light_table")
 local primitives = require("moonshade.nodes.primitives")
 local view = require("moonshade.nodes.view_block").nodes
@@ -70,18 +71,34 @@ local function isFiltered(builder)
   return context.getShadow
 end
 
---- The light of one entry of a list.
-local function sample(builder, entry, readsShadow)
+--- The first row of an entry's lamp, and its place.
+local function lampOf(entry)
   local words = lightTable.integers(entry)
   local index = words.w:bitAnd(INDEX_MASK)
-  local row, place = index * LAMP_ROWS + #HEADER, N.intBitsToFloat(N.ivec4(words.xyz, words.w - index))
+  return index * LAMP_ROWS + #HEADER, N.intBitsToFloat(N.ivec4(words.xyz, words.w - index))
+end
+
+local function broadLights()
+  return require("moonshade.materials.broad_lights")
+end
+
+--- The rows at which the lists of ambient lights, probes and area lights start, and at which the last ends.
+local broadLists = lightTable.integers(N.int(header.skyAxis.w))
+
+--- The light of one entry of a list.
+local function sample(builder, entry, readsShadow)
+  local row, place = lampOf(entry)
   local emission, cone, marks = lightTable.reals(row), lightTable.reals(row + 1), lightTable.integers(row + 2)
   local toLight, color = place.xyz - N.positionView, emission.rgb
   local squaredDistance = N.max(N.dot(toLight, toLight), 1e-12)
   local direction = toLight * N.inversesqrt(squaredDistance)
   if readsShadow then
-    color = color * require("moonshade.materials.shadows").lightLeft(builder, marks.y, place.xyz)
+    color = color * require("moonshade.materials.shadows").lightLeft(builder, marks, place.xyz)
   end
+  if builder.subject.mode.spotMaps then
+    color = color * require("moonshade.materials.light_textures").projected(builder, marks.z, direction, cone)
+  end
+  color = lightList.chosen(builder, marks.x, color)
   if isFiltered(builder) then
     color = require("moonshade.materials.light_filters").apply(builder, marks.x, color)
   end
@@ -89,11 +106,12 @@ local function sample(builder, entry, readsShadow)
   return { direction = direction, color = color * falloff }
 end
 
---- Emits the loops over the directional, point and spot lights, and calls `visit` in each. Call it inside an Fn.
+--- Emits the loops over the directional, point, spot and area lights, and calls `visit` in each. Call it inside an Fn.
 --- `direction` is a unit vector in the view, towards the light. `color` has its falloff and shadow in it.
 ---@param builder ms.Builder
----@param visit fun(light: { direction: ms.Node, color: ms.Node })
-function lights.each(builder, visit)
+---@param visit fun(light: ms.LightSample)
+---@param normal? ms.Node of a surface, whose horizon cuts area lights
+function lights.each(builder, visit, normal)
   builder:need(LIGHTS)
   local function loop(from, below, readsShadow)
     N.Loop(from, below, function(entry)
@@ -113,6 +131,25 @@ function lights.each(builder, visit)
   else
     loop(list.x, list.z, receives)
   end
+  if builder.subject.mode.areaLights then
+    broadLights().eachArea(builder, broadLists, visit, normal)
+  end
+end
+
+--- How much the shadows of all lights together leave, from 0 to 1. Call it inside an Fn.
+---@param builder ms.Builder
+---@return ms.Node
+function lights.unshadowed(builder)
+  builder:need(LIGHTS)
+  local left = N.float(1):toVar()
+  N.Loop(list.x, list.y, function(entry)
+    local row, place = lampOf(entry)
+    local marks = lightTable.integers(row + 2)
+    local shade = 1 - require("moonshade.materials.shadows").lightLeft(builder, marks, place.xyz)
+    local cone = coneFalloff(N.normalize(place.xyz - N.positionView), lightTable.reals(row + 1))
+    left:mulAssign(1 - lightList.chosen(builder, marks.x, shade * cone))
+  end)
+  return left
 end
 
 --- The irradiance of the ambient and hemisphere lights.
@@ -121,8 +158,20 @@ end
 ---@return ms.Node
 function lights.ambient(builder, normal)
   builder:need(LIGHTS)
+  if builder.subject.options.lightsNode then
+    return broadLights().ambient(builder, broadLists, normal)
+  end
   local weights = N.vec4(normal, 1)
   return N.vec3(N.dot(header.red, weights), N.dot(header.green, weights), N.dot(header.blue, weights))
+end
+
+--- The irradiance of the ambient and hemisphere lights, and of the probes.
+---@param builder ms.Builder
+---@param normal ms.Node a unit vector in the view
+---@return ms.Node
+function lights.irradiance(builder, normal)
+  local ambient = lights.ambient(builder, normal)
+  return builder.subject.mode.lightProbes and ambient + broadLights().probes(builder, broadLists, normal) or ambient
 end
 
 --- The radiance of the ambient and hemisphere lights from a direction, as blurred by a roughness. For pixels only.
@@ -132,6 +181,9 @@ end
 ---@param roughness ms.Node
 ---@return ms.Node
 function lights.radiance(builder, direction, roughness)
+  if builder.subject.options.lightsNode then
+    return lights.ambient(builder, direction) / math.pi
+  end
   local height, alpha = N.dot(direction, header.skyAxis.xyz), N.pow2(roughness)
   local lobe = N.pow2(2 * alpha / (alpha + 1)) * N.max(1 - height * height, 0)
   local halfPixel = N.length(N.vec2(N.dFdx(height), N.dFdy(height))) / 2

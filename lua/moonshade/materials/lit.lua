@@ -22,7 +22,7 @@ local lit = {}
 ---@field occlusion? ms.Node nil where nothing occludes
 ---@field diffuseShare? ms.Node how much of the diffuse light a backdrop leaves
 
----@alias ms.LightSample { direction: ms.Node, color: ms.Node }
+---@alias ms.LightSample { direction: ms.Node, color: ms.Node, lobe?: ms.AreaLobe }
 
 --- A shading model at one surface. Its parts give radiance.
 ---@class ms.Shading
@@ -137,14 +137,15 @@ end
 --- The sum of `direct` over the lights.
 ---@param builder ms.Builder
 ---@param direct fun(light: ms.LightSample): ms.Node
+---@param normal? ms.Node of a surface, whose horizon cuts area lights
 ---@return ms.Node
-function lit.sum(builder, direct)
+function lit.sum(builder, direct, normal)
   local lights = require("moonshade.materials.lights")
   local loop = N.Fn(function()
     local sum = N.vec3(0):toVar("direct")
     lights.each(builder, function(light)
       sum:addAssign(direct(light))
-    end)
+    end, normal)
     return sum
   end)
   return scope.record(nil, loop)
@@ -152,7 +153,7 @@ end
 
 ---@return ms.Point
 local function surfaceOf(builder, slots, color)
-  local ambient = require("moonshade.materials.lights").ambient(builder, N.normalView)
+  local ambient = require("moonshade.materials.lights").irradiance(builder, N.normalView)
   return {
     color = color.rgb,
     alpha = color.a,
@@ -169,7 +170,7 @@ local function shade(builder, slots, color, model)
   local lighting = model(surface, builder, slots)
   lighting = parts and withScriptParts(lighting, parts, surface, slots) or lighting
   local radiance = lighting.indirect
-  radiance = lighting.direct and lit.sum(builder, lighting.direct) + radiance or radiance
+  radiance = lighting.direct and lit.sum(builder, lighting.direct, surface.normal) + radiance or radiance
   radiance = slots.backdrop and radiance + slots.backdrop * (slots.backdropAlpha or 1) or radiance
   radiance = lighting.finish and lighting.finish(radiance) or radiance
   return N.vec4(slots.emissive and radiance + slots.emissive or radiance, surface.alpha)

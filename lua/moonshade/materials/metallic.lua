@@ -139,10 +139,28 @@ local function directLight(base)
     return base.f90 and sum + diffuse * ((1 - base.f90) / math.pi) * grazingShare or sum
   end
 
+  -- Fresnel's term is its mean over the lobe, as for an environment and as in three.js.
+  local function areaReflection(light, view)
+    local fresnel = N.mix(headOn, grazing, base.albedo.bias / base.albedo.total)
+    return light.lobe(surface.normal, view, base.roughness ^ 2) * fresnel
+  end
+
+  local function ofArea(light, cosines, diffuse)
+    local sum = areaReflection(light, surface.view)
+    if base.retro then
+      sum = N.mix(sum, areaReflection(light, N.reflect(-surface.view, surface.normal)), base.retro)
+    end
+    local entering = 1 - N.mix(base.f0, base.f90 or 1, brdf.grazing(cosines.vh))
+    return sum + light.color * diffuse * entering * (cosines.nl / math.pi)
+  end
+
   return function(light)
     local cosines = brdf.cosines(surface.normal, surface.view, light.direction)
     local diffuse = base.scatter and base.scatter.direct(cosines, light.direction) or base.diffuse
     diffuse = base.opacity and diffuse * base.opacity or diffuse
+    if light.lobe then
+      return ofArea(light, cosines, diffuse)
+    end
     local sum = reflectance(cosines, surface.view, light.direction, diffuse)
     if base.retro then
       -- The "Minimal Retroreflective Microfacet Model" (JCGT 15.1): the same lobe, for the mirrored view.

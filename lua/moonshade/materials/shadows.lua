@@ -73,7 +73,7 @@ local function lift(builder, radius)
 end
 
 --- Takes from `left` what one map shades of a position, times a weight.
-local function shade(builder, left, map, position, settings, weight)
+local function shade(builder, left, map, position, settings, weight, light)
   local bias, intensity, taps = settings.x, settings.z, settings.w
   local grain = lightTable.reals(map + 5)
   position = position + normal * (lift(builder, grain.y) * grain.x * transform(map, position, 3))
@@ -83,17 +83,28 @@ local function shade(builder, left, map, position, settings, weight)
   local isCovered = w:greaterThan(0):And(N.max(N.abs(point.x), N.abs(point.y)):lessThanEqual(1))
   N.If(isCovered:And(depth:lessThanEqual(grain.w)), function()
     local sampler = interface.sampler(builder, ATLAS.slot, "sampler2DShadow", true)
-    left:subAssign((1 - filter(sampler, map, point, N.min(depth, 1), taps)) * intensity * weight)
+    local function even()
+      left:subAssign((1 - filter(sampler, map, point, N.min(depth, 1), taps)) * intensity * weight)
+    end
+    if not builder.subject.mode.softShadows then
+      return even()
+    end
+    N.If(light.softness:greaterThan(0), function()
+      local receiver = { position = position, normal = normal, bias = bias }
+      local lit = require("moonshade.materials.soft_shadows")(sampler, map, receiver, light)
+      left:subAssign((1 - lit) * intensity * weight)
+    end):Else(even)
   end)
 end
 
 --- How much of a light its shadow leaves, from 0 to 1. Call it inside an Fn.
 ---@param builder ms.Builder
----@param row ms.Node of the shadow in the table of lights, or 0 if the light has none
+---@param marks ms.Node the lamp's last row in the table of lights
 ---@param lightPosition ms.Node in the view
 ---@return ms.Node
-function shadows.lightLeft(builder, row, lightPosition)
+function shadows.lightLeft(builder, marks, lightPosition)
   builder:need(ATLAS)
+  local row, light = marks.y, { position = lightPosition, softness = N.intBitsToFloat(marks.w) }
   local left = N.float(1):toVar()
   N.If(row:greaterThan(0), function()
     local settings = lightTable.reals(row + 1):toVar()
@@ -102,7 +113,8 @@ function shadows.lightLeft(builder, row, lightPosition)
     -- One turn, or two in a seam. As a loop, the lookup is in the shader only once.
     N.Loop(2, function(turn)
       local index = N.floor(number) + turn
-      shade(builder, left, row + SHADOW_ROWS + N.int(index) * MAP_ROWS, position, settings, 1 - N.abs(number - index))
+      local map = row + SHADOW_ROWS + N.int(index) * MAP_ROWS
+      shade(builder, left, map, position, settings, 1 - N.abs(number - index), light)
       N.If(index:greaterThanEqual(number), function()
         N.Break()
       end)

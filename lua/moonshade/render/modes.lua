@@ -2,13 +2,17 @@
 
 local modes = {}
 
--- Each is a boolean, a string, or a function or table that is made once. Adding one here adds it to every key.
+-- Each is a boolean, a number, a string, or a function or table that is made once. Adding one here adds it to every key.
 local FEATURES = {
   "highPrecision",
   "logarithmicDepth",
   "fog",
   "clips", -- the renderer has clipping planes
   "environment",
+  "areaLights",
+  "softShadows",
+  "spotMaps", -- how many
+  "lightProbes", -- how many
   "depthOnly", -- function(builder): only depth is drawn, with the states that this sets
   "outputs", -- a list of ms.Output, where there is more to write than the colour
   "keepsPast", -- objects come with where they were in the last frame

@@ -3,6 +3,7 @@
 local DrawList = require("moonshade.render.draw_list")
 local Resource = require("moonshade.graph.resource")
 local SceneJob = require("moonshade.render.jobs.scene")
+local lightFeatures = require("moonshade.scene.light_features")
 local modes = require("moonshade.render.modes")
 local sceneState = require("moonshade.render.scene_state")
 
@@ -57,6 +58,7 @@ function View:mode(frame, scene)
   local features, settings = modes.begin(), frame.settings
   if not self.isFlat then
     sceneState.addFeatures(features, scene, settings)
+    lightFeatures.add(features, scene)
   end
   features.isFlat, features.scalesLines = self.isFlat, frame.pixelRatio ~= 1
   features.outputs, features.tiled, features.keepsPast = self.outputs, self.isTiled, self.keepsPast

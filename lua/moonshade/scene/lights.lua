@@ -1,12 +1,15 @@
--- ms.AmbientLight, HemisphereLight, DirectionalLight, PointLight and SpotLight. Their values are data that C reads.
+-- The lights, from ms.AmbientLight to ms.LightProbe. Their values are data that C reads.
 
 local Object = require("moonshade.scene.object")
 local Shadow = require("moonshade.scene.shadow")
+local Texture = require("moonshade.resources.texture")
 local class = require("moonshade.base.class")
 local color = require("moonshade.base.color")
 local components = require("moonshade.base.components")
 local kinds = require("moonshade.base.kinds")
+local lightFeatures = require("moonshade.scene.light_features")
 local native = require("moonshade.native")
+local textureTypes = require("moonshade.resources.texture_types")
 local vector = require("moonshade.base.vector")
 local C = native.C
 
@@ -57,7 +60,7 @@ local target = {
 }
 
 local function shadowOf(self)
-  self._shadow = self._shadow or Shadow.new(self._light)
+  self._shadow = self._shadow or Shadow.new(self._light, self)
   return self._shadow
 end
 
@@ -86,7 +89,9 @@ function methods._start(self)
       field.changed(self, field.default)
     end
   end
-  if not (self.isAmbientLight or self.isPointLight) then
+  if self.isRectAreaLight or self.isLightProbe then
+    lightFeatures.watch(self)
+  elseif not (self.isAmbientLight or self.isPointLight) then
     self.position.y = 1
   end
 end
@@ -107,23 +112,67 @@ local Light = class.define("Light", {
   },
 })
 
-local function define(name, fields)
-  local kind = C["MS_LIGHT_" .. name:upper()]
+--- Another way to give the intensity. `spread` gives the lumens of an intensity of 1.
+local function power(spread)
+  return {
+    kind = kinds.number,
+    doc = "Its intensity, in lumens.",
+    order = 1,
+    get = function(self)
+      return self.intensity * spread(self)
+    end,
+    set = function(self, lumens)
+      self.intensity = spread(self) > 0 and lumens / spread(self) or 0
+    end,
+  }
+end
+
+local function overSphere()
+  return 4 * math.pi
+end
+
+-- As in three.js, a narrower cone is no brighter.
+local function overCone()
+  return math.pi
+end
+
+local function overRectangle(self)
+  return self.width * self.height * math.pi
+end
+
+local map = {
+  kind = kinds.optional(textureTypes.kindOf("a 2D Texture", textureTypes.flat)),
+  doc = "A picture that it projects, which multiplies its colour.",
+  changed = lightFeatures.watch,
+}
+
+local function define(name, fields, kind, className)
+  kind = kind or C["MS_LIGHT_" .. name:upper()]
   lights["new" .. name] =
-    Object.define(name .. "Light", { parent = Light, fields = fields, methods = { _lightKind = kind } })
+    Object.define(className or name .. "Light", { parent = Light, fields = fields, methods = { _lightKind = kind } })
 end
 
 define("Ambient", {})
 define("Hemisphere", { groundColor = setting("ground_color", color.kind, WHITE, "The colour from below.") })
 define("Directional", { target = target, shadow = shadow })
-define("Point", { distance = distance, decay = decay, shadow = shadow })
+define("Point", { distance = distance, decay = decay, shadow = shadow, power = power(overSphere) })
 define("Spot", {
   target = target,
   distance = distance,
   decay = decay,
   shadow = shadow,
+  power = power(overCone),
+  map = map,
   angle = setting("angle", kinds.range(0, math.pi / 2), math.pi / 3, "From its axis to the cone's edge, in radians."),
   penumbra = setting("penumbra", kinds.range(0, 1), 0, "The share of the angle over which it fades out."),
 })
+define("RectArea", {
+  width = setting("width", kinds.notNegative, 10, "Along its x axis, in units of the world."),
+  height = setting("height", kinds.notNegative, 10, "Along its y axis."),
+  power = power(overRectangle),
+}, C.MS_LIGHT_AREA)
+define("Probe", {
+  source = { kind = kinds.optional(Texture.kind), doc = "A cube map or panorama, whose diffuse light it gives." },
+}, C.MS_LIGHT_PROBE, "LightProbe")
 
 return lights

@@ -2,11 +2,13 @@
 
 local class = require("moonshade.base.class")
 local kinds = require("moonshade.base.kinds")
+local lightFeatures = require("moonshade.scene.light_features")
 local C = require("moonshade.native").C
 
 local Shadow = {}
 
 local FITTED = 0 / 0
+local WEAK = { __mode = "v" }
 
 local function setting(member, kind, default, doc)
   local function changed(self, value)
@@ -59,11 +61,21 @@ local CAMERA_FIELDS = {
 
 local Camera = class.define("ShadowCamera", { fields = CAMERA_FIELDS })
 
+local softness = setting("softness", kinds.range(0, 1), 0, "How much its edges widen for each unit from the caster.")
+
+function softness.changed(self, value)
+  self._settings.softness = value
+  if value > 0 then
+    lightFeatures.watch(self._owner[1])
+  end
+end
+
 local FIELDS = {
   mapSize = setting("map_size", kinds.integer(16, 8192), 1024, "Texels along each side of a map."),
   bias = setting("bias", kinds.number, 0, "Added to a surface's depth in the map, which runs from 0 to 1."),
   normalBias = setting("normal_bias", kinds.number, 0, "Moves a surface along its normal, in units of the world."),
   radius = setting("radius", kinds.range(0, 64), 1, "How far its edges are blurred, in texels."),
+  softness = softness,
   intensity = setting("intensity", kinds.range(0, 1), 1, "How much of the light it takes away."),
   camera = {
     kind = tableKind(CAMERA_FIELDS, "ms.ShadowCamera", function()
@@ -96,11 +108,15 @@ end
 
 --- Both objects hold the light, so that they stay safe to use after its object is gone.
 ---@param light ffi.cdata* an ms_light
+---@param owner ms.Light
 ---@return table
-function Shadow.new(light)
+function Shadow.new(light, owner)
   local settings = C.ms_light_get_settings(light).shadow
   local camera = class.new(Camera, { _light = light, _settings = settings.camera })
-  return class.new(Class, { _light = light, _settings = settings, _camera = camera })
+  return class.new(
+    Class,
+    { _light = light, _settings = settings, _camera = camera, _owner = setmetatable({ owner }, WEAK) }
+  )
 end
 
 return Shadow
