@@ -2,7 +2,7 @@
 
 local modes = {}
 
--- Each is a boolean, a number, a string, or a function or table that is made once. Adding one here adds it to every key.
+-- Each is a plain value, or a function or table that is made once. Adding one here adds it to every key.
 local FEATURES = {
   "highPrecision",
   "logarithmicDepth",
