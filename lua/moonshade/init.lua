@@ -29,7 +29,6 @@ local EXPORTS = {
   Effect = { "effect.effect", "public" },
   Material = { "effect.material", "new" },
   ShaderMaterial = { "effect.shader_material", "new" },
-  ShadowMaterial = { "materials.shadow" },
   RawShaderMaterial = { "effect.shader_material", "newRaw" },
   UniformsGroup = { "effect.uniforms_group", "new" },
   loadGLTF = { "loaders.gltf", "load" },

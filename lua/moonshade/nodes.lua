@@ -12,6 +12,8 @@ registry.defer({
   "moonshade.nodes.mapping",
   "moonshade.nodes.glsl_function",
   "moonshade.nodes.lighting_contexts",
+  "moonshade.nodes.light_list",
+  "moonshade.nodes.projected_normals",
   "moonshade.render.stages",
   "moonshade.nodes.pmrem",
   "moonshade.effect.outputs",

@@ -5,7 +5,7 @@ local Effect = require("moonshade.effect.effect")
 -- stylua: ignore
 local catalogue = {
   "Basic", "Lambert", "Gouraud", "Phong", "Toon", "Matcap", "Normal", "Depth", "Standard", "Physical", "Sprite", "Line",
-  "Points", "Volume",
+  "Points", "Shadow", "Volume",
 }
 
 for _, name in ipairs(catalogue) do

@@ -1,7 +1,5 @@
 -- The ready-made contexts that dim light. Each keeps its factor under a key of its own, so that nested ones multiply.
 
-require("moonshade.nodes.light_list")
-
 local class = require("moonshade.base.class")
 local context = require("moonshade.nodes.context")
 local kinds = require("moonshade.base.kinds")

@@ -1,7 +1,5 @@
 -- N.pmremTexture: a panorama or cube map as a surface of some roughness mirrors it.
 
-require("moonshade.nodes.projected_normals")
-
 local N = require("moonshade.nodes.core")
 local Texture = require("moonshade.resources.texture")
 local callbacks = require("moonshade.nodes.callbacks")

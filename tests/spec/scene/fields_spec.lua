@@ -91,6 +91,7 @@ local SPECIAL = {
     return N.vec2(0.3)
   end),
   onBeforeCompile = editShader,
+  lightsNode = N.lights {},
   maskNode = N.uv().x:lessThan(0.5),
   mrtNode = N.mrt { glow = N.vec4(1) },
   positionNode = N.positionLocal * 0.5,
