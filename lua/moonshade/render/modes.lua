@@ -54,17 +54,24 @@ local function newMode()
   return mode
 end
 
+---@return table
+local function branchFor(parent, value, depth)
+  local branch = parent[value]
+  if not branch then
+    branch = setmetatable({}, depth == #FEATURES - 1 and LEAVES or BRANCH)
+    parent[value] = branch
+  end
+  return branch
+end
+
 --- The mode with the features that were filled in since `begin`. It lasts while a build uses it.
 ---@return table<string, any>
 function modes.select()
-  ---@type any, integer
-  local branch, last = root, #FEATURES
-  for depth = 1, last - 1 do
-    local value = wanted[FEATURES[depth]] or false
-    branch[value] = branch[value] or setmetatable({}, depth == last - 1 and LEAVES or BRANCH)
-    branch = branch[value]
+  local branch = root
+  for depth = 1, #FEATURES - 1 do
+    branch = branchFor(branch, wanted[FEATURES[depth]] or false, depth)
   end
-  local value = wanted[FEATURES[last]] or false
+  local value = wanted[FEATURES[#FEATURES]] or false
   local mode = branch[value] or newMode()
   branch[value] = mode
   -- A context may hold anything, which would stay alive from here.
