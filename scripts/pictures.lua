@@ -21,7 +21,7 @@ local SPECIAL = {
 }
 
 local STEPPING = [[
-local frame, example = require("moonshade.base.frame"), dofile(%q)
+local frame, example = require("moonshade.base.moment"), dofile(%q)
 for step = 1, %d do
   frame.time = step / 60
   example.update(1 / 60, frame.time)

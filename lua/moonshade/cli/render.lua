@@ -115,7 +115,7 @@ local function drawAll(file, export, sink)
   settings.transparent = export.transparent or false
   settings.dropsAlpha = not export.destination.format.hasAlpha
   settings.keepsLight = export.destination.format.keepsLight or false
-  require("moonshade.base.frame").time = export.warmup and 0 or export.time
+  require("moonshade.base.moment").time = export.warmup and 0 or export.time
   local tiles = require("moonshade.export.tiles").new(export.width, export.height, export.tile)
   local app = frameOptions.start(source, export.width, export.height, export.samples)
   require("moonshade.export.frames").run(app, export, tiles, sink)

@@ -2,7 +2,7 @@
 
 local Progress = require("moonshade.export.progress")
 local Timeline = require("moonshade.export.timeline")
-local moment = require("moonshade.base.frame")
+local moment = require("moonshade.base.moment")
 local overrides = require("moonshade.live.overrides")
 local quitting = require("moonshade.live.quitting")
 local settings = require("moonshade.render.renderer")._frame.settings

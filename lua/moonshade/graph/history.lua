@@ -1,7 +1,7 @@
 -- Two resources that take turns, so that a job can read what it drew in the frame before.
 
 local Resource = require("moonshade.graph.resource")
-local moment = require("moonshade.base.frame")
+local moment = require("moonshade.base.moment")
 local C = require("moonshade.native").C
 
 ---@class ms.History

@@ -2,7 +2,7 @@
 
 local class = require("moonshade.base.class")
 local definition = require("moonshade.live.definition")
-local frame = require("moonshade.base.frame")
+local moment = require("moonshade.base.moment")
 local framing = require("moonshade.live.framing")
 local renderer = require("moonshade.render.renderer")
 local script = require("moonshade.live.script")
@@ -32,7 +32,7 @@ end
 ---@param source ms.Script
 ---@return ms.App
 function app.start(source)
-  frame.camera, frame.framingCamera, frame.id = nil, nil, frame.id or 0
+  moment.camera, moment.framingCamera, moment.id = nil, nil, moment.id or 0
   local returned = script.run(source)
   return app.of(definition.check(returned, script.returnOrigin(source)))
 end
@@ -42,7 +42,7 @@ end
 function App:call(name, ...)
   local callback = self.definition[name]
   if callback then
-    frame.camera = self.definition.camera
+    moment.camera = self.definition.camera
     callback(...)
   end
 end
@@ -57,17 +57,17 @@ function App:setSize(width, height)
   if self.width ~= width or self.height ~= height then
     self.width, self.height, self.framed = width, height, nil
     -- What the script does about a new size is no repeat, though the clock stands still.
-    local wasRepeat = frame.isRepeat
-    frame.isRepeat = false
+    local wasRepeat = moment.isRepeat
+    moment.isRepeat = false
     self:call("resize", width, height)
-    frame.isRepeat = wasRepeat
+    moment.isRepeat = wasRepeat
   end
 end
 
 ---@param deltaTime number
 ---@param time number
 function App:update(deltaTime, time)
-  frame.time, frame.deltaTime, frame.id = time, deltaTime, (frame.id or 0) + (deltaTime > 0 and 1 or 0)
+  moment.time, moment.deltaTime, moment.id = time, deltaTime, (moment.id or 0) + (deltaTime > 0 and 1 or 0)
   self:call("update", deltaTime, time)
 end
 
@@ -97,7 +97,7 @@ end
 --- Has camera nodes outside a scene mean this script's camera.
 function App:lendCamera()
   local own = self.definition
-  frame.camera, frame.framingCamera = own.camera, own.output and self:getCamera() or nil
+  moment.camera, moment.framingCamera = own.camera, own.output and self:getCamera() or nil
 end
 
 --- The script's overlay, if it has one.

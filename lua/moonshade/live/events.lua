@@ -1,7 +1,7 @@
 -- Turns the window's events into ms.input's state, and into calls of a script's callbacks with LÖVE's arguments.
 
 local ffi = require("ffi")
-local frame = require("moonshade.base.frame")
+local moment = require("moonshade.base.moment")
 local input = require("moonshade.live.input")
 local native = require("moonshade.native")
 local quitting = require("moonshade.live.quitting")
@@ -21,7 +21,7 @@ local function moveKey(app, event)
 end
 
 local function moveButton(app, event)
-  frame.mouseX, frame.mouseY = event.x, event.y
+  moment.mouseX, moment.mouseY = event.x, event.y
   input:_moveButton(app, event.button, event.kind == C.MS_EVENT_MOUSE_PRESSED, event.presses)
 end
 

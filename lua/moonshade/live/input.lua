@@ -4,7 +4,7 @@ local Gamepad = require("moonshade.live.gamepad")
 local class = require("moonshade.base.class")
 local errors = require("moonshade.base.errors")
 local ffi = require("ffi")
-local frame = require("moonshade.base.frame")
+local moment = require("moonshade.base.moment")
 local kinds = require("moonshade.base.kinds")
 local native = require("moonshade.native")
 local perRun = require("moonshade.base.per_run")
@@ -121,11 +121,11 @@ end
 
 function methods:_moveButton(app, button, isDown, presses)
   self._buttons[button] = isDown
-  app:call(isDown and "mousepressed" or "mousereleased", frame.mouseX, frame.mouseY, button, IS_TOUCH, presses)
+  app:call(isDown and "mousepressed" or "mousereleased", moment.mouseX, moment.mouseY, button, IS_TOUCH, presses)
 end
 
 function methods._moveMouse(_, app, x, y, dx, dy)
-  frame.mouseX, frame.mouseY = x, y
+  moment.mouseX, moment.mouseY = x, y
   app:call("mousemoved", x, y, dx, dy, IS_TOUCH)
 end
 
@@ -161,7 +161,7 @@ local Input = class.define("Input", {
       type = "ms.Vec2",
       doc = "The mouse, in frame pixels from the top-left.",
       get = function()
-        return vector.vec2(frame.mouseX, frame.mouseY)
+        return vector.vec2(moment.mouseX, moment.mouseY)
       end,
     },
   },

@@ -2,7 +2,7 @@
 
 local clock = require("moonshade.live.clock")
 local events = require("moonshade.live.events")
-local frame = require("moonshade.base.frame")
+local moment = require("moonshade.base.moment")
 local gpu = require("moonshade.resources.gpu")
 local inspection = require("moonshade.live.inspection")
 local native = require("moonshade.native")
@@ -36,7 +36,7 @@ local IDLE_PERIOD, RETRY_PERIOD = 1 / 30, 0.25
 ---@type ms.LoopPart[]
 local parts = {}
 
-local offscreenWidth, offscreenHeight = frame.width, frame.height
+local offscreenWidth, offscreenHeight = moment.width, moment.height
 local outcome = { isWaiting = false }
 
 -- The `update` that failed is not called again, since it would do its first half on every frame.
@@ -71,7 +71,7 @@ local function fitFrame()
   if width <= 0 or height <= 0 then
     width, height = offscreenWidth, offscreenHeight
   end
-  if width ~= frame.width or height ~= frame.height then
+  if width ~= moment.width or height ~= moment.height then
     renderer:setSize(width, height)
     session.invalidate()
   end
@@ -80,7 +80,7 @@ end
 ---@param deltaTime? number
 local function update(deltaTime)
   local app = session.app
-  frame.time = clock.time
+  moment.time = clock.time
   if app and app.isUpdated then
     app.isUpdated = false
   elseif app and deltaTime and (not failedUpdate or failedUpdate ~= app.definition.update) then
@@ -94,7 +94,7 @@ end
 
 ---@param shown ms.App
 local function drawAsync(shown)
-  shown:setSize(frame.width, frame.height)
+  shown:setSize(moment.width, moment.height)
   pacing:start(outcome)
   shown:draw(session.app)
   if not (outcome.isWaiting or outcome.problem) then
@@ -138,16 +138,16 @@ end
 local function advance(now)
   -- A run's first frame follows the `update` that it had as a candidate.
   local deltaTime = not (session.app and session.app.isUpdated) and clock.tick(now) or nil
-  local lastStep = frame.deltaTime
-  frame.isRepeat = (deltaTime or 0) == 0
+  local lastStep = moment.deltaTime
+  moment.isRepeat = (deltaTime or 0) == 0
   profile.beginFrame()
   update(deltaTime)
   -- Feedback that is drawn again must come out the same, also where it reads N.deltaTime.
-  frame.deltaTime = frame.isRepeat and lastStep or deltaTime
+  moment.deltaTime = moment.isRepeat and lastStep or deltaTime
   tellParts("afterUpdate", deltaTime or 0)
   draw(now)
   profile.endFrame()
-  frame.isRepeat = false
+  moment.isRepeat = false
 end
 
 local nextFrame = 0
@@ -170,13 +170,13 @@ function loop.frame()
   end
   session.invalidate()
   advance(C.ms_clock())
-  frame.isRepeat = true
+  moment.isRepeat = true
   while outcome.isWaiting and C.ms_gpu_worker_collect(true) do
     profile.beginFrame()
     draw(C.ms_clock())
     profile.endFrame()
   end
-  frame.isRepeat, session.isCompiling = false, false
+  moment.isRepeat, session.isCompiling = false, false
   present()
   reload.tidy()
 end

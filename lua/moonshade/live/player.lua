@@ -4,7 +4,7 @@ local Gamepad = require("moonshade.live.gamepad")
 local app = require("moonshade.live.app")
 local class = require("moonshade.base.class")
 local errors = require("moonshade.base.errors")
-local frame = require("moonshade.base.frame")
+local moment = require("moonshade.base.moment")
 local input = require("moonshade.live.input")
 local kinds = require("moonshade.base.kinds")
 local paths = require("moonshade.base.paths")
@@ -41,7 +41,7 @@ local function takeTurn(own)
   if own == present then
     return
   end
-  for holder, names in pairs({ [frame] = OF_FRAME, [input] = OF_INPUT }) do
+  for holder, names in pairs({ [moment] = OF_FRAME, [input] = OF_INPUT }) do
     for _, name in ipairs(names) do
       if present then
         present[name] = holder[name]
@@ -79,8 +79,8 @@ local function run(self, action, ...)
 end
 
 local function step(running, deltaTime)
-  running:setSize(frame.width, frame.height)
-  running:update(deltaTime, frame.time + deltaTime)
+  running:setSize(moment.width, moment.height)
+  running:update(deltaTime, moment.time + deltaTime)
   running:draw()
 end
 
@@ -111,7 +111,7 @@ function methods:release(key)
 end
 
 local function moveMouse(running, x, y)
-  input:_moveMouse(running, x, y, x - frame.mouseX, y - frame.mouseY)
+  input:_moveMouse(running, x, y, x - moment.mouseX, y - moment.mouseY)
 end
 
 --- In frame pixels from the top-left.
@@ -175,7 +175,7 @@ function player.load(path)
       errors.raise("%s", source)
     end
     rawset(self, "_app", app.start(source))
-    self._app:setSize(frame.width, frame.height)
+    self._app:setSize(moment.width, moment.height)
   end)
   return self
 end

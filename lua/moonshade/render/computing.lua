@@ -5,7 +5,7 @@ local KernelJob = require("moonshade.render.jobs.kernel")
 local Plan = require("moonshade.graph.plan")
 local build = require("moonshade.compute.build")
 local kinds = require("moonshade.base.kinds")
-local moment = require("moonshade.base.frame")
+local moment = require("moonshade.base.moment")
 local C = require("moonshade.native").C
 
 ---@class ms.Computing

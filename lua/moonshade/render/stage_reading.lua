@@ -2,7 +2,7 @@
 
 local Job = require("moonshade.graph.job")
 local Resource = require("moonshade.graph.resource")
-local moment = require("moonshade.base.frame")
+local moment = require("moonshade.base.moment")
 local renderer = require("moonshade.render.renderer")
 
 --- It is its own frame's root as well.

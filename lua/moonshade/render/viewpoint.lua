@@ -2,7 +2,7 @@
 
 local Camera = require("moonshade.scene.camera")
 local ffi = require("ffi")
-local moment = require("moonshade.base.frame")
+local moment = require("moonshade.base.moment")
 local C = require("moonshade.native").C
 
 ---@class ms.Viewpoint

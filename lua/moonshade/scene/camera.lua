@@ -5,7 +5,7 @@ local arrays = require("moonshade.resources.arrays")
 local class = require("moonshade.base.class")
 local errors = require("moonshade.base.errors")
 local ffi = require("ffi")
-local frame = require("moonshade.base.frame")
+local moment = require("moonshade.base.moment")
 local kinds = require("moonshade.base.kinds")
 local matrix = require("moonshade.base.matrix")
 local tables = require("moonshade.base.tables")
@@ -61,7 +61,7 @@ function Camera.writeProjection(self, aspect, out)
 end
 
 local function frameAspect(self)
-  local _, _, width, height = Camera.region(self, frame.width, frame.height)
+  local _, _, width, height = Camera.region(self, moment.width, moment.height)
   return math.max(width, 1) / math.max(height, 1)
 end
 
@@ -89,7 +89,7 @@ end
 
 --- The point in view space at a position in frame pixels, and a depth from -1 to 1.
 local function toView(self, x, y, depth)
-  local left, top, width, height = Camera.region(self, frame.width, frame.height)
+  local left, top, width, height = Camera.region(self, moment.width, moment.height)
   local across, up = (x - left) / math.max(width, 1) * 2 - 1, 1 - (y - top) / math.max(height, 1) * 2
   return projectionMatrix(self):inverse() * vector.vec3(across, up, depth)
 end
@@ -104,7 +104,7 @@ end
 ---@param point ms.VectorLike
 ---@return ms.Vec3
 function methods.project(self, point)
-  local left, top, width, height = Camera.region(self, frame.width, frame.height)
+  local left, top, width, height = Camera.region(self, moment.width, moment.height)
   local clip = projectionMatrix(self) * viewMatrix(self) * vector.vec3(vector.unpack3(point, "project's point"))
   return vector.vec3(left + (clip.x + 1) / 2 * width, top + (1 - clip.y) / 2 * height, clip.z)
 end

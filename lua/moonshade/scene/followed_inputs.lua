@@ -2,7 +2,7 @@
 
 local Object = require("moonshade.scene.object")
 local builtin = require("moonshade.nodes.builtin")
-local moment = require("moonshade.base.frame")
+local moment = require("moonshade.base.moment")
 local polling = require("moonshade.base.polling")
 local registry = require("moonshade.nodes.registry")
 local uniforms = require("moonshade.nodes.uniforms")

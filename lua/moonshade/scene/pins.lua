@@ -1,7 +1,7 @@
 -- An object's `pin`: the place in the frame that its position counts from, while it is in an overlay.
 
 local kinds = require("moonshade.base.kinds")
-local moment = require("moonshade.base.frame")
+local moment = require("moonshade.base.moment")
 local pixelRatio = require("moonshade.base.pixel_ratio")
 local polling = require("moonshade.base.polling")
 local vector = require("moonshade.base.vector")

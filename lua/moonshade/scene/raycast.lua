@@ -7,7 +7,7 @@ local aiming = require("moonshade.scene.aiming")
 local bit = require("bit")
 local class = require("moonshade.base.class")
 local drawnParts = require("moonshade.scene.drawn_parts")
-local frame = require("moonshade.base.frame")
+local moment = require("moonshade.base.moment")
 local kinds = require("moonshade.base.kinds")
 local pieces = require("moonshade.scene.picking.pieces")
 local pixelRatio = require("moonshade.base.pixel_ratio")
@@ -33,7 +33,7 @@ local raycast = {}
 local vec3 = vector.vec3
 
 local function isInViewport(camera, x, y)
-  local left, top, width, height = Camera.region(camera, frame.width, frame.height)
+  local left, top, width, height = Camera.region(camera, moment.width, moment.height)
   return x >= left and x < left + width and y >= top and y < top + height
 end
 

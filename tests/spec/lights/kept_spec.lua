@@ -1,7 +1,7 @@
 -- Shadow maps are kept from frame to frame, and drawn again only where something that shapes them has changed.
 
 local N = require("moonshade.nodes")
-local frame = require("moonshade.base.frame")
+local moment = require("moonshade.base.moment")
 local ms = require("moonshade")
 local seeds = require("support.seeds")
 local stage = require("support.stage")
@@ -173,7 +173,7 @@ local EDITS = {
   state = function(world) toggle(world.hill.material, "side", "front", "double") end,
   slot = function(world) world.material.positionNode = N.positionLocal * (1 + math.random(4) / 4) end,
   uniform = function(world) world.shift.value = spread(0.4) end,
-  time = function() frame.time = math.random() end,
+  time = function() moment.time = math.random() end,
   texels = function(world) world.leaf.material.map.data = randomTexels() end,
   map = function(world) world.leaf.material.map = randomTexture() end,
   tiling = function(world) world.leaf.material.map.offset = { math.random(), 0 } end,
@@ -235,7 +235,7 @@ end
 describe("a kept shadow map", function()
   before_each(stage.reset)
   after_each(function()
-    frame.time = 0
+    moment.time = 0
   end)
 
   it("shows every kind of edit as a map drawn anew does", function()
@@ -277,7 +277,7 @@ describe("a kept shadow map", function()
     sheet(world, ms.StandardMaterial { colorNode = N.vec3(N.fract(N.time)), emissiveNode = N.vec3(N.time) })
     assert.is_true(redrawn(world) >= STILL_COUNT * BOX_TRIANGLES)
     for i = 1, 3 do
-      frame.time, world.material.color, world.sun.intensity = i / 7, { i / 4, 0, 0 }, i
+      moment.time, world.material.color, world.sun.intensity = i / 7, { i / 4, 0, 0 }, i
       world.boxes[1].position.z = 3 -- where it is
       crowd:setColorAt(1, { 0, i / 4, 0 })
       world.scene:add(stage.quad({}, { scale = 0.1 }))
@@ -292,7 +292,7 @@ describe("a kept shadow map", function()
       world.boxes[45].position.x = i / 10
     end,
     ["follows the time"] = function(_, _, i)
-      frame.time = i / 10
+      moment.time = i / 10
     end,
     ["comes and goes"] = function(_, flag, i)
       flag.visible = i % 2 == 0

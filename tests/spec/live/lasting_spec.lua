@@ -231,7 +231,7 @@ describe("a simulation", function()
         live.waitFor(function()
           local app = live.session.app and live.session.app.definition
           if app then
-            local frames = require("moonshade.base.frame").id + 1
+            local frames = require("moonshade.base.moment").id + 1
             live.equal(frames, app.cells:read()[1])
             live.equal(frames, app.trail:read()[1])
           end

@@ -1,5 +1,5 @@
 local N = require("moonshade.nodes")
-local moment = require("moonshade.base.frame")
+local moment = require("moonshade.base.moment")
 local ms = require("moonshade")
 local stage = require("support.stage")
 

@@ -1,7 +1,7 @@
 -- Moves a camera about a pivot at the middle of its picture. All is worked out in the world, whatever its parents.
 
 local Camera = require("moonshade.scene.camera")
-local frame = require("moonshade.base.frame")
+local moment = require("moonshade.base.moment")
 local quat = require("moonshade.base.quaternion").quat
 local vec3 = require("moonshade.base.vector").vec3
 
@@ -74,7 +74,7 @@ end
 function orbit.turn(camera, distance, dx, dy)
   local eye, turn = sight(camera)
   local up, back = camera.up:normalize(), turn * BACK
-  local perPixel = 2 * math.pi / math.max(select(4, Camera.region(camera, frame.width, frame.height)), 1)
+  local perPixel = 2 * math.pi / math.max(select(4, Camera.region(camera, moment.width, moment.height)), 1)
   local elevation = math.atan2(back:dot(up), math.abs((turn * UP):dot(up)))
   local tilt = math.min(math.max(elevation + dy * perPixel, -math.pi / 2), math.pi / 2) - elevation
   local change = quat.fromAxisAngle(up, -dx * perPixel) * quat.fromAxisAngle(turn * RIGHT, -tilt)
@@ -88,7 +88,7 @@ end
 ---@param dx number pixels
 ---@param dy number
 function orbit.pan(camera, distance, dx, dy)
-  local _, _, width, height = Camera.region(camera, frame.width, frame.height)
+  local _, _, width, height = Camera.region(camera, moment.width, moment.height)
   local projection, spread = camera.projectionMatrix, camera.isPerspectiveCamera and 2 * distance or 2
   local across, upward = dx / math.max(width, 1) / projection[1], dy / math.max(height, 1) / projection[6]
   move(camera, camera:getWorldQuaternion() * vec3(-across * spread, upward * spread, 0))

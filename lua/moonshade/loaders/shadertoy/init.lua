@@ -5,7 +5,7 @@ local Camera = require("moonshade.scene.camera")
 local Layer = require("moonshade.loaders.shadertoy.layer")
 local Mouse = require("moonshade.loaders.shadertoy.mouse")
 local errors = require("moonshade.base.errors")
-local frame = require("moonshade.base.frame")
+local moment = require("moonshade.base.moment")
 local gpu = require("moonshade.resources.gpu")
 local keyboard = require("moonshade.loaders.shadertoy.keyboard")
 local lasting = require("moonshade.base.lasting")
@@ -48,7 +48,7 @@ local kept = {}
 --- Starts a run with empty buffers.
 ---@param time number
 function Toy:restart(time)
-  local width, height, buffers = frame.width, frame.height, {}
+  local width, height, buffers = moment.width, moment.height, {}
   for _, file in ipairs(self.buffered) do
     if math.max(width, height) > gpu.info().max_size then
       errors.raise(
@@ -89,7 +89,7 @@ end
 ---@param time number
 function Toy:setValues(deltaTime, time)
   local values = self.values
-  values.iResolution[1], values.iResolution[2] = frame.width, frame.height
+  values.iResolution[1], values.iResolution[2] = moment.width, moment.height
   values.iTime, values.iGlobalTime = time, time
   values.iFrame, values.iGlobalFrame = self.run.frame, self.run.frame
   -- Shaders divide by it.
@@ -104,7 +104,7 @@ end
 ---@param time number
 function Toy:update(deltaTime, time)
   local run = self.run
-  if not run or run.width ~= frame.width or run.height ~= frame.height or time < run.time then
+  if not run or run.width ~= moment.width or run.height ~= moment.height or time < run.time then
     self:restart(time)
     run = self.run --[[@as ms.ToyRun]]
   end

@@ -1,6 +1,6 @@
 -- The mouse as Shadertoy shaders read it, in whole pixels from the bottom-left.
 
-local frame = require("moonshade.base.frame")
+local moment = require("moonshade.base.moment")
 
 ---@class ms.ToyMouse
 ---@field iMouse number[] where it was last held, and where pressed: z is negative once it is up, and w after a frame
@@ -21,7 +21,7 @@ end
 ---@param y number from the top
 function Mouse:move(x, y)
   local position = self.position
-  position[1], position[2] = math.floor(x), frame.height - math.floor(y)
+  position[1], position[2] = math.floor(x), moment.height - math.floor(y)
   if self.iMouseButton[1] == 1 then
     self.iMouse[1], self.iMouse[2] = position[1], position[2]
   end

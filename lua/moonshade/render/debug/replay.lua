@@ -2,7 +2,7 @@
 -- display of its own, and leaves every history as it is.
 
 local ffi = require("ffi")
-local moment = require("moonshade.base.frame")
+local moment = require("moonshade.base.moment")
 local C = require("moonshade.native").C
 
 local replay = {}

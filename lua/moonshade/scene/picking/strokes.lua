@@ -3,7 +3,7 @@
 local Camera = require("moonshade.scene.camera")
 local Search = require("moonshade.scene.picking.search")
 local candidates = require("moonshade.scene.picking.candidates")
-local frame = require("moonshade.base.frame")
+local moment = require("moonshade.base.moment")
 local pieces = require("moonshade.scene.picking.pieces")
 local vector = require("moonshade.base.vector")
 
@@ -16,7 +16,7 @@ local POINT_WIDTH = math.tan(math.rad(25))
 local function screenOf(search)
   if not search.screen then
     local camera = search.camera
-    local left, top, width, height = Camera.region(camera, frame.width, frame.height)
+    local left, top, width, height = Camera.region(camera, moment.width, moment.height)
     local projection = camera.projectionMatrix
     search.screen = {
       toClip = projection * camera.matrixWorldInverse,

@@ -1,4 +1,4 @@
--- The frame in hand. The renderer keeps its size, and the frame loop the rest.
+-- The size, time and input of the frame that is being shown. The renderer keeps the size, and the frame loop the rest.
 return {
   --- In pixels.
   width = 1280,
