@@ -4,7 +4,7 @@
 local app = require("moonshade.live.app")
 local builds = require("moonshade.effect.builds")
 local clock = require("moonshade.live.clock")
-local frame = require("moonshade.base.moment")
+local moment = require("moonshade.base.moment")
 local lasting = require("moonshade.base.lasting")
 local literals = require("moonshade.nodes.literals")
 local perRun = require("moonshade.base.per_run")
@@ -81,7 +81,7 @@ end
 ---@param run ms.Run
 local function runScript(run)
   local width, height = renderer:getSize()
-  frame.time, frame.deltaTime = clock.time, 0
+  moment.time, moment.deltaTime = clock.time, 0
   renderer.samples = forcedSamples or renderer.samples
   literals.leave()
   watched.note(session.file)
@@ -148,14 +148,14 @@ end
 ---@param run ms.Run
 ---@param step fun(run: ms.Run): boolean gives whether it is ready
 local function advance(run, step)
-  local usual, deltaTime, width, height = surroundings.capture(), frame.deltaTime, renderer:getSize()
+  local usual, deltaTime, width, height = surroundings.capture(), moment.deltaTime, renderer:getSize()
   surroundings.install(run.after or run.before)
   local ok, isReady = session.attempt("load", step, run)
   pacing:stop()
   run.after = surroundings.capture()
   surroundings.install(usual)
   renderer:setSize(width, height)
-  frame.deltaTime = deltaTime -- for the last frame, which is drawn again
+  moment.deltaTime = deltaTime -- for the last frame, which is drawn again
   if not ok then
     drop(run)
   elseif isReady then
@@ -169,7 +169,7 @@ local function begin()
   end
   if session.wanted.reset then
     clock.seek(0)
-    frame.deltaTime, frame.id = 0, 0
+    moment.deltaTime, moment.id = 0, 0
     persist.reset()
     if running then
       lasting.reset(running.state)

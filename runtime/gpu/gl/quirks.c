@@ -22,8 +22,8 @@ static void mend_faults(const char *renderer, long mesa, ms_gpu_quirks *shared) 
   // a render pass would lose its scissored clear, so for the writes that precede a pass's draws it waits at the start.
   quirks.finishes_before_writes = starts_with(renderer, "zink");
 
-  // Under GALLIUM_NOOP, Mesa 22's own staging of a large write overruns its heap.
-  quirks.stages_buffer_writes = starts_with(renderer, "NOOP") && mesa < 23;
+  // Under GALLIUM_NOOP, Mesa's own staging of a large write overruns its heap (Mesa 22 and 25).
+  quirks.stages_buffer_writes = starts_with(renderer, "NOOP");
 
   // Before Mesa 25, its code generator for processors, which zink on lavapipe uses too, ends a shader's loops early.
   shared->loop_turns = strstr(renderer, "llvmpipe") && mesa < 25 ? 65535 : 0;
