@@ -71,7 +71,7 @@ function modes.select()
   for depth = 1, #FEATURES - 1 do
     branch = branchFor(branch, wanted[FEATURES[depth]] or false, depth)
   end
-  local value = wanted[FEATURES[#FEATURES]] or false
+  local value = wanted[FEATURES[#FEATURES]] or false ---@type any
   local mode = branch[value] or newMode()
   branch[value] = mode
   -- A context may hold anything, which would stay alive from here.
