@@ -5,6 +5,7 @@
 
 typedef struct gl_quirks {
   bool finishes_before_writes;
+  bool clears_parts_by_channel;
   bool stages_buffer_writes;
   bool slices_draws;
   bool settles_vertex_arrays;

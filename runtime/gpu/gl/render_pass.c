@@ -30,6 +30,19 @@ static void note_writes(const ms_target *target) {
   }
 }
 
+static void clear_attachment(const ms_render_pass *pass, int index, const float color[4]) {
+  bool is_whole = pass->viewport[2] >= pass->target->width && pass->viewport[3] >= pass->target->height;
+  if (is_whole || !quirks.clears_parts_by_channel) {
+    glClearBufferfv(GL_COLOR, index, color);
+    return;
+  }
+  glColorMask(GL_TRUE, GL_FALSE, GL_FALSE, GL_FALSE);
+  glClearBufferfv(GL_COLOR, index, color);
+  glColorMask(GL_FALSE, GL_TRUE, GL_TRUE, GL_TRUE);
+  glClearBufferfv(GL_COLOR, index, color);
+  glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+}
+
 void ms_render_pass_begin(const ms_render_pass *pass) {
   static const float ZERO[4];
   GPU_TAKE_TURN;
@@ -50,7 +63,7 @@ void ms_render_pass_begin(const ms_render_pass *pass) {
   }
   for (int i = 0; i < MS_MAX_COLOR_ATTACHMENTS && pass->clears_color; i++) {
     if (target->textures[i]) {
-      glClearBufferfv(GL_COLOR, i, i == 0 ? pass->clear_color : ZERO);
+      clear_attachment(pass, i, i == 0 ? pass->clear_color : ZERO);
     }
   }
   if (pass->clears_depth && target->textures[GL_TARGET_DEPTH]) {
