@@ -22,7 +22,7 @@ static void mend_faults(const char *renderer, long mesa, ms_gpu_quirks *shared) 
   // a render pass would lose its scissored clear, so for the writes that precede a pass's draws it waits at the start.
   quirks.finishes_before_writes = starts_with(renderer, "zink");
 
-  // Mesa 22's zink may lose the clear of a part of a target. Mesa does a clear of some channels as a draw.
+  // Mesa 22's zink may lose a clear that starts right of the left edge. Mesa does a clear of some channels as a draw.
   quirks.clears_parts_by_channel = starts_with(renderer, "zink");
 
   // Under GALLIUM_NOOP, Mesa's own staging of a large write overruns its heap (Mesa 22 and 25).

@@ -31,8 +31,7 @@ static void note_writes(const ms_target *target) {
 }
 
 static void clear_attachment(const ms_render_pass *pass, int index, const float color[4]) {
-  bool is_whole = pass->viewport[2] >= pass->target->width && pass->viewport[3] >= pass->target->height;
-  if (is_whole || !quirks.clears_parts_by_channel) {
+  if (pass->viewport[0] <= 0 || !quirks.clears_parts_by_channel) {
     glClearBufferfv(GL_COLOR, index, color);
     return;
   }
